@@ -1,0 +1,83 @@
+//! Reads and writes Gatewright's own inputs and outputs.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+/// The largest text file that is read whole.
+pub const MAX_TEXT_BYTES: u64 = 64 << 20;
+
+/// A file operation that failed, with the file's name.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} {}: {cause}", path.display())]
+pub struct FileError {
+    action: &'static str,
+    path: PathBuf,
+    pub cause: io::Error,
+}
+
+impl FileError {
+    /// For `map_err`: names what was being done, and to which file.
+    pub fn of(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self { action, path: path.to_owned(), cause }
+    }
+}
+
+/// Reads a text file. A byte order mark picks the encoding and is dropped.
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    let read = || {
+        // Opening a named pipe would wait for ever.
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        if metadata.len() > MAX_TEXT_BYTES {
+            return Err(io::Error::other(format!(
+                "it is over the limit of {} MiB",
+                MAX_TEXT_BYTES >> 20
+            )));
+        }
+        let mut bytes = Vec::new();
+        File::open(path)?.read_to_end(&mut bytes)?;
+        match encoding_rs::UTF_8.decode(&bytes) {
+            (text, _, false) => Ok(text.into_owned()),
+            _ => Err(io::Error::other("it is not UTF-8 text; save it as UTF-8")),
+        }
+    };
+    read().map_err(FileError::of("read", path))
+}
+
+/// Like [`read_text`], with `None` for a file that does not exist.
+pub fn read_optional(path: &Path) -> Result<Option<String>, FileError> {
+    match read_text(path) {
+        Err(error)
+            if matches!(
+                error.cause.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
+            Ok(None)
+        }
+        other => other.map(Some),
+    }
+}
+
+/// Replaces a file by stage and rename, so a reader sees the old content or the new.
+/// Creates missing folders, writes through a link, and keeps the file's permissions.
+pub fn write_atomic(path: &Path, content: impl AsRef<[u8]>) -> Result<(), FileError> {
+    let write = || {
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(&path);
+        fs::create_dir_all(folder)?;
+        // `File::create_new` honours the umask, where a plain temporary file would be private.
+        let mut staged = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+        if let Ok(existing) = fs::metadata(&path) {
+            staged.as_file().set_permissions(existing.permissions())?;
+        }
+        staged.write_all(content.as_ref())?;
+        staged.as_file().sync_all()?;
+        staged.persist(&path)?;
+        Ok(())
+    };
+    write().map_err(FileError::of("write", path))
+}

@@ -1,0 +1,3 @@
+//! Everything that touches the machine: processes, the sandbox, files and the decision log.
+
+pub mod files;

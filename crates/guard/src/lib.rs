@@ -1,0 +1,1 @@
+//! Reads a shell command and rates its risk.
