@@ -1,0 +1,1 @@
+//! Everything that Gatewright knows about agents-cli.
