@@ -1,0 +1,178 @@
+//! Runs programs under a time limit, and ends whole process trees.
+
+mod capture;
+#[cfg(target_os = "linux")]
+mod strays;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
+use std::io;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+pub use capture::Captured;
+
+use crate::sandbox::{Confinement, Sandbox};
+
+/// How often a running command's cancel token is looked at.
+const TICK: Duration = Duration::from_millis(20);
+/// How long a command has to clean up between being asked to stop and being killed.
+const GRACE: Duration = Duration::from_millis(250);
+
+/// Stops a run from another thread. Clones share one state.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Lets a signal handler cancel. A child has its own process group, so Ctrl+C does not reach it.
+impl From<Arc<AtomicBool>> for Cancel {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
+
+/// The bounds of one [`run`].
+#[derive(Clone, Debug)]
+pub struct Limits {
+    pub timeout: Duration,
+    /// The bytes kept of each stream: half from its start and half from its end.
+    pub max_output: usize,
+    pub cancel: Cancel,
+    pub sandbox: Option<Sandbox>,
+    /// Hands the command this process's own output streams, and captures nothing.
+    pub inherit_output: bool,
+    /// Leaves background jobs running after a normal exit. They never delay the result.
+    pub keep_background: bool,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            timeout: Duration::from_secs(60),
+            max_output: 1 << 20,
+            cancel: Cancel::default(),
+            sandbox: None,
+            inherit_output: false,
+            keep_background: false,
+        }
+    }
+}
+
+/// Why a run is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exited,
+    TimedOut,
+    Cancelled,
+}
+
+/// The result of a [`run`].
+#[derive(Clone, Debug)]
+pub struct Finished {
+    /// The exit code, or 128 plus the number of the signal that ended the program.
+    pub code: i32,
+    pub ending: Ending,
+    pub stdout: Captured,
+    pub stderr: Captured,
+    pub duration: Duration,
+    pub confinement: Confinement,
+}
+
+impl Finished {
+    /// Whether the program ended by itself with code 0.
+    pub fn success(&self) -> bool {
+        self.ending == Ending::Exited && self.code == 0
+    }
+}
+
+/// Runs a command to its end, with standard input closed.
+pub fn run(command: &mut Command, limits: &Limits) -> io::Result<Finished> {
+    let started = Instant::now();
+    let output = || if limits.inherit_output { Stdio::inherit() } else { Stdio::piped() };
+    command.stdin(Stdio::null()).stdout(output()).stderr(output());
+    let mut tree = spawn(command, limits.sandbox.as_ref())?;
+    let mut streams = system::Streams::take(&mut tree.child, limits.max_output);
+
+    let ending = loop {
+        if tree.child.try_wait()?.is_some() {
+            break Ending::Exited;
+        } else if limits.cancel.is_cancelled() {
+            break Ending::Cancelled;
+        }
+        match limits.timeout.checked_sub(started.elapsed()) {
+            Some(left) => streams.pump(left.min(TICK))?,
+            None => break Ending::TimedOut,
+        }
+    };
+    if ending != Ending::Exited {
+        let members = system::Members::find(&tree.child, &tree.mark);
+        members.terminate();
+        let asked = Instant::now();
+        while tree.child.try_wait()?.is_none() && asked.elapsed() < GRACE {
+            streams.pump(TICK)?;
+        }
+        members.kill();
+        tree.kill();
+    } else if !limits.keep_background {
+        system::kill_group(&tree.child);
+    }
+    tree.settled = true;
+
+    let code = system::exit_code(tree.child.wait()?);
+    let [stdout, stderr] = streams.finish()?;
+    let (duration, confinement) = (started.elapsed(), tree.confinement);
+    Ok(Finished { code, ending, stdout, stderr, duration, confinement })
+}
+
+/// A child and everything that it starts. Dropping it kills them all.
+#[derive(Debug)]
+pub struct Tree {
+    /// Take the pipes from here.
+    pub child: Child,
+    pub confinement: Confinement,
+    /// A variable that descendants inherit, which finds those that left the process group.
+    mark: String,
+    settled: bool,
+}
+
+/// Starts a command in its own process group, with the standard streams that the caller set.
+pub fn spawn(command: &mut Command, sandbox: Option<&Sandbox>) -> io::Result<Tree> {
+    static STARTED: AtomicU64 = AtomicU64::new(0);
+    let number = STARTED.fetch_add(1, Ordering::Relaxed);
+    let mark = format!("GATEWRIGHT_RUN_{}_{number}", std::process::id());
+    system::own_group(command.env(&mark, "1"));
+    let (child, confinement) = match sandbox {
+        Some(sandbox) => sandbox.spawn(command)?,
+        None => (command.spawn()?, Confinement::NONE),
+    };
+    Ok(Tree { child, confinement, mark, settled: false })
+}
+
+impl Tree {
+    fn kill(&mut self) {
+        system::Members::find(&self.child, &self.mark).kill();
+        // Both fail only when the child is already gone.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+impl Drop for Tree {
+    fn drop(&mut self) {
+        if !self.settled {
+            self.kill();
+        }
+    }
+}

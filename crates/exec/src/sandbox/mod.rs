@@ -1,0 +1,131 @@
+//! Confines a child process to some folders, with or without the network.
+//!
+//! A sandbox enforces what the system can and reports it as a [`Confinement`]. Sandboxes nest:
+//! a confined process can start a tighter one, never a looser one.
+
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "unsupported.rs")]
+mod system;
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::{fmt, io, thread};
+
+use serde::Serialize;
+
+/// What a child may touch. Roots are files or folders; those that do not exist are skipped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sandbox {
+    pub read: Reads,
+    /// Readable too. `/dev/null` and its like are always open.
+    pub write: Vec<PathBuf>,
+    pub network: Network,
+}
+
+/// What a child may read and run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reads {
+    Everything,
+    /// Start from [`system_roots`], or no program will load.
+    Only(Vec<PathBuf>),
+}
+
+/// What a child may connect to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Network {
+    Off,
+    On,
+    /// Outgoing TCP to this port alone. The kernel does not look at the address.
+    TcpPort(u16),
+}
+
+/// What was really enforced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Confinement {
+    /// Files outside the roots were out of reach.
+    pub files: bool,
+    /// The network was off, or held to one port.
+    pub network: bool,
+}
+
+impl Confinement {
+    pub const NONE: Self = Self { files: false, network: false };
+}
+
+impl fmt::Display for Confinement {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match (self.files, self.network) {
+            (true, true) => "files and network confined",
+            (true, false) => "files confined, network open",
+            (false, true) => "network confined, files open",
+            (false, false) => "not confined",
+        })
+    }
+}
+
+impl Sandbox {
+    /// What this sandbox would enforce here, without starting a process.
+    pub fn probe(&self) -> Confinement {
+        self.inside(|| Ok(())).map_or(Confinement::NONE, |((), confinement)| confinement)
+    }
+
+    pub(crate) fn spawn(&self, command: &mut Command) -> io::Result<(Child, Confinement)> {
+        self.inside(|| command.spawn())
+    }
+
+    /// Restrictions bind a thread and its children for good, so a throwaway thread takes them.
+    fn inside<T: Send>(
+        &self,
+        work: impl FnOnce() -> io::Result<T> + Send,
+    ) -> io::Result<(T, Confinement)> {
+        thread::scope(|scope| {
+            let confined = thread::Builder::new().spawn_scoped(scope, || {
+                let confinement = system::restrict_this_thread(self)?;
+                Ok((work()?, confinement))
+            })?;
+            confined.join().map_err(|_| io::Error::other("the sandbox failed to start"))?
+        })
+    }
+}
+
+/// What this system can enforce.
+pub fn probe() -> Confinement {
+    Sandbox { read: Reads::Everything, write: Vec::new(), network: Network::Off }.probe()
+}
+
+const SYSTEM_ROOTS: &[&str] = &[
+    "/bin",
+    "/etc",
+    // Often a link into /run.
+    "/etc/resolv.conf",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/nix/store",
+    "/opt",
+    "/proc",
+    "/sbin",
+    "/snap",
+    "/sys",
+    "/usr",
+];
+
+/// What programs need in order to start: the system's folders, those on `search_path` (a value
+/// of `PATH`), and the libraries installed beside them.
+pub fn system_roots(search_path: &OsStr) -> Vec<PathBuf> {
+    let mut roots: Vec<PathBuf> = SYSTEM_ROOTS.iter().map(PathBuf::from).collect();
+    for folder in std::env::split_paths(search_path).filter(|folder| folder.is_absolute()) {
+        let beside: &[&str] = match folder.file_name().and_then(OsStr::to_str) {
+            _ if SYSTEM_ROOTS.iter().any(|root| folder.starts_with(root)) => continue,
+            Some("bin") => &["lib", "lib64", "libexec", "pyvenv.cfg"],
+            // Version managers such as pyenv, rbenv and asdf.
+            Some("shims") => &["installs", "libexec", "plugins", "pyenv.d", "version", "versions"],
+            _ => &[],
+        };
+        let prefix = folder.parent().unwrap_or(Path::new("/"));
+        roots.extend(beside.iter().map(|name| prefix.join(name)));
+        roots.push(folder);
+    }
+    roots
+}

@@ -1,0 +1,9 @@
+//! Systems with no sandbox yet, macOS and Windows among them.
+
+use std::io;
+
+use super::{Confinement, Sandbox};
+
+pub fn restrict_this_thread(_: &Sandbox) -> io::Result<Confinement> {
+    Ok(Confinement::NONE)
+}

@@ -1,0 +1,58 @@
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use gatewright_exec::log::{self, Record};
+use gatewright_rules::Outcome;
+
+const VERSION_1: &str = r#"{"version":1,"time":"2026-03-02T09:30:00Z","user":"ci","source":"gate","project":"/srv/shop","command":"deploy --region us-east1","outcome":"warn","rules":[{"id":"region","outcome":"warn","message":"Deploy in Europe.","values":{"flags.region":"us-east1"},"waiver":{"until":"2026-04-01"},"overridden_by":"--force"}],"rules_digest":"ab12","risk":"high","approved":true}"#;
+
+fn record(command: String) -> Record {
+    Record::new("exec", Path::new("/srv/shop"), command, Outcome::Allow)
+}
+
+fn read(folder: &Path) -> (Vec<Record>, u64) {
+    let mut reader = log::read(folder).unwrap();
+    (reader.by_ref().map(Result::unwrap).collect(), reader.unreadable())
+}
+
+#[test]
+fn version_1_reads_and_writes_back_unchanged() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(log::FILE), format!("\u{feff}{VERSION_1}\r\n\r\n")).unwrap();
+    let (records, unreadable) = read(folder.path());
+    assert_eq!((serde_json::to_string(&records[0]).unwrap().as_str(), unreadable), (VERSION_1, 0));
+}
+
+#[test]
+fn fifty_writers_lose_and_tear_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = &folder.path().join("home");
+    assert_eq!(read(home), (vec![], 0));
+    let command =
+        |writer: usize, turn: usize| format!("{writer} {turn} {}", "x\n".repeat(turn * 500));
+    std::thread::scope(|scope| {
+        for writer in 0..50 {
+            scope.spawn(move || {
+                (0..10).for_each(|turn| log::append(home, &record(command(writer, turn))).unwrap())
+            });
+        }
+    });
+    let (records, unreadable) = read(home);
+    let mut found: Vec<_> = records.into_iter().map(|record| record.command).collect();
+    let mut expected: Vec<_> = (0..500).map(|number| command(number / 10, number % 10)).collect();
+    found.sort();
+    expected.sort();
+    assert!(found == expected && unreadable == 0);
+    assert_eq!(fs::metadata(home.join(log::FILE)).unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn torn_and_newer_lines_are_counted_and_spoil_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let newer = VERSION_1.replace(r#""version":1"#, r#""version":2"#);
+    fs::write(folder.path().join(log::FILE), format!("{newer}\n{}", &VERSION_1[..70])).unwrap();
+    let next = record("ls".into());
+    log::append(folder.path(), &next).unwrap();
+    assert_eq!(read(folder.path()), (vec![next], 2));
+}
