@@ -1,0 +1,137 @@
+//! One HTTP exchange with the endpoint.
+
+use std::io::ErrorKind;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use serde_json::Value;
+use ureq::Agent;
+use ureq::tls::{RootCerts, TlsConfig};
+
+use crate::endpoint::Endpoint;
+use crate::key::{quote, without_key};
+use crate::proxy::{self, Variables};
+use crate::{ApiKey, Error};
+
+const LARGEST_REPLY: u64 = 8 << 20;
+const CONNECT_LIMIT: Duration = Duration::from_secs(20);
+
+pub(crate) struct Transport {
+    agent: Agent,
+    endpoint: Endpoint,
+    pub key: Option<ApiKey>,
+    pub time_limit: Duration,
+}
+
+pub(crate) struct Response {
+    pub status: u16,
+    pub retry_after: Option<Duration>,
+    /// A body that is not JSON is held as a string.
+    pub body: Value,
+}
+
+impl Transport {
+    pub fn new(
+        endpoint: Endpoint,
+        key: Option<ApiKey>,
+        time_limit: Duration,
+        variables: Variables,
+    ) -> Result<Self, Error> {
+        #[expect(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but is light to build"
+        )]
+        let provider = rustls::crypto::ring::default_provider();
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(Arc::new(provider));
+        let config = Agent::config_builder()
+            .tls_config(tls.build())
+            .proxy(proxy::choose(&endpoint, variables)?)
+            .user_agent(concat!("gatewright/", env!("CARGO_PKG_VERSION")))
+            .http_status_as_error(false)
+            // Neither the key nor the policy goes to an address that the user did not give.
+            .max_redirects(0)
+            .timeout_connect(Some(CONNECT_LIMIT));
+        Ok(Self { agent: config.build().into(), endpoint, key, time_limit })
+    }
+
+    pub fn post(&self, body: &Value) -> Result<Response, Error> {
+        let mut request = self.agent.post(&self.endpoint.url).content_type("application/json");
+        if let Some(key) = &self.key {
+            request = request.header("authorization", key.authorization());
+        }
+        let request = request.config().timeout_global(Some(self.time_limit)).build();
+        let mut response = request.send(body.to_string()).map_err(|error| self.explain(error))?;
+
+        let header = |name: &str| response.headers().get(name)?.to_str().ok();
+        if let Some(location) = header("location").filter(|_| response.status().is_redirection()) {
+            let location = location.split('?').next().unwrap_or_default();
+            return Err(Error::Redirected { location: self.quote(location) });
+        }
+        let retry_after = header("retry-after").and_then(parse_retry_after);
+        let bytes = response.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec();
+        let bytes = bytes.map_err(|error| self.explain(error))?;
+        let text = String::from_utf8_lossy(&bytes);
+        let body = serde_json::from_str(&text).unwrap_or_else(|_| text.into());
+        Ok(Response { status: response.status().as_u16(), retry_after, body })
+    }
+
+    /// Outside text as it may be shown.
+    pub fn quote(&self, text: &str) -> String {
+        quote(text, self.key.as_ref())
+    }
+
+    /// The endpoint's address as it may be shown.
+    pub fn url(&self) -> String {
+        self.without_key(&self.endpoint.shown)
+    }
+
+    /// A setting or an answer, changed only where it holds the key.
+    pub fn without_key(&self, text: &str) -> String {
+        without_key(text, self.key.as_ref())
+    }
+
+    fn explain(&self, error: ureq::Error) -> Error {
+        use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
+        let cause = match error {
+            ureq::Error::Timeout(ureq::Timeout::Connect) => "the connection timed out".to_owned(),
+            ureq::Error::Timeout(_) => return Error::TimedOut { limit: self.time_limit },
+            ureq::Error::BodyExceedsLimit(_) => {
+                return Error::TooLarge { limit_bytes: LARGEST_REPLY };
+            }
+            ureq::Error::Io(cause) => match cause.kind() {
+                BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof => {
+                    let said = "the connection was dropped".to_owned();
+                    return Error::Unavailable { retry_after: None, said };
+                }
+                _ => cause.to_string(),
+            },
+            other => other.to_string(),
+        };
+        let hint = if cause.contains("UnknownIssuer") {
+            " (for a private authority, set SSL_CERT_FILE)"
+        } else if cause.contains("corrupt message") {
+            " (the server may speak http://, not https://)"
+        } else {
+            ""
+        };
+        let mut url = self.url();
+        if let Some(proxy) = self.agent.config().proxy() {
+            url += &format!(" through the proxy {}:{}", proxy.host(), proxy.port());
+        }
+        Error::Unreachable { url, cause: self.quote(&cause) + hint }
+    }
+}
+
+/// `Retry-After` is a number of seconds or a date.
+fn parse_retry_after(value: &str) -> Option<Duration> {
+    parse_seconds(value).or_else(|| {
+        let date = httpdate::parse_http_date(value).ok()?;
+        Some(date.duration_since(SystemTime::now()).unwrap_or_default())
+    })
+}
+
+pub(crate) fn parse_seconds(value: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(value.trim_end_matches('s').parse().ok()?).ok()
+}
