@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde_json::{Deserializer, Value};
+use serde_json::Value;
 
 const THINK_TAGS: &[(&str, &str)] = &[
     ("<think>", "</think>"),
@@ -56,35 +56,28 @@ fn parse(span: &str) -> Result<Value, ExtractError> {
 /// The text without reasoning, trimmed. A tag inside a JSON string is data, and stays.
 pub(crate) fn without_thinking(text: &str) -> String {
     let mut kept = String::new();
-    // Protects the strings of an object that is broken, and so cannot be skipped whole.
-    let mut in_quotes = false;
+    let (mut in_string, mut escaped) = (false, false);
     let mut rest = text.trim_start_matches('\u{feff}');
     while let Some(next) = rest.chars().next() {
-        if let Some((_, close)) = THINK_TAGS.iter().find(|(open, _)| rest.starts_with(open))
+        let tags = if in_string { &[] } else { THINK_TAGS };
+        if let Some((_, close)) = tags.iter().find(|(open, _)| rest.starts_with(open))
             && starts_line(&kept)
         {
             rest = rest.split_once(close).map_or("", |(_, after)| after);
-        } else if let Some(after) = THINK_TAGS.iter().find_map(|(_, end)| rest.strip_prefix(end))
-            && !in_quotes
-        {
+        } else if let Some(after) = tags.iter().find_map(|(_, close)| rest.strip_prefix(close)) {
             // Some chat templates write the opening tag themselves.
             kept.clear();
             rest = after;
         } else {
-            let (piece, after) =
-                rest.split_at(valid_object_length(rest).unwrap_or(next.len_utf8()));
-            in_quotes = next != '\n' && in_quotes != (next == '"' && !kept.ends_with('\\'));
-            kept.push_str(piece);
-            rest = after;
+            // No JSON string spans lines, so a stray quote in prose reaches only that far.
+            in_string = next != '\n' && in_string != (next == '"' && !escaped);
+            escaped = next == '\\' && !escaped;
+            // Text copied from a web page may be indented with no-break spaces.
+            kept.push(if next == '\u{a0}' && !in_string { ' ' } else { next });
+            rest = &rest[next.len_utf8()..];
         }
     }
     kept.trim().to_owned()
-}
-
-fn valid_object_length(text: &str) -> Option<usize> {
-    text.strip_prefix('{')?;
-    let mut values = Deserializer::from_str(text).into_iter::<Value>();
-    values.next()?.ok().map(|_| values.byte_offset())
 }
 
 /// Whether only indentation or the opening of a code fence comes before this point on its line.

@@ -64,7 +64,7 @@ fn no_part_of_a_broken_object_is_taken_for_the_answer() {
         "{ // note\n\"a\":\n{}}",
         "{\n...\n\"a\":\n{}}",
         "{\"a\": \"x </think> y\", \"b\": {},}",
-        &"{\"a\":".repeat(1000),
+        &"{\"a\":".repeat(100_000),
     ] {
         assert!(json_object(text).is_err(), "{text}");
     }
@@ -76,4 +76,9 @@ fn none_or_several_is_an_error() {
         assert_eq!(json_object(text), Err(ExtractError::Missing), "{text}");
     }
     assert_eq!(json_object("{\"a\": 1}\nor\n{\"a\": 2}"), Err(ExtractError::Several));
+}
+
+#[test]
+fn no_break_spaces_may_indent_and_are_kept_in_strings() {
+    assert_eq!(json_object("{\n\u{a0}\"a\": \"\u{a0}\"\n}"), Ok(json!({"a": "\u{a0}"})));
 }
