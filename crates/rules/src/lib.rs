@@ -1,6 +1,34 @@
 //! The rule format, the facts that rules read, and the decision. No I/O and no clock.
+//!
+//! [`Policy::parse`] checks a rules file, and [`Policy::decide`] answers for one command line in
+//! a [`World`] that the caller supplies.
 
+mod argv;
+mod cel;
+mod decide;
+mod decision;
+mod diagnostic;
+mod example;
+pub mod facts;
+pub mod format;
+pub mod options;
 mod outcome;
+mod policy;
 pub mod secrets;
+mod validate;
+mod value;
+pub mod waiver;
+pub mod words;
+mod world;
+pub mod yaml;
 
+pub use cel::vocabulary;
+pub use decide::{NOT_CHECKED, UnknownCommand};
+pub use decision::{Decision, RuleResult, Status};
+pub use diagnostic::{InvalidRules, Problem};
+pub use example::{ExampleResult, RuleReport, ScriptRunner};
 pub use outcome::Outcome;
+pub use policy::{Policy, digest};
+pub use validate::{check_path, check_rule};
+pub use value::quantity;
+pub use world::{Git, ScriptRun, World};

@@ -1,0 +1,238 @@
+//! The one decision that every front end asks for.
+
+use indexmap::IndexMap;
+
+use crate::argv::Typed;
+use crate::cel::Evaluator;
+use crate::decision::{Decision, RuleResult, Status};
+use crate::facts::{Facts, Flags};
+use crate::format::{Level, Rule};
+use crate::outcome::Outcome;
+use crate::policy::Policy;
+use crate::validate::Compiled;
+use crate::waiver::{self, Waivers};
+use crate::words;
+use crate::world::World;
+
+/// How a rule's message starts when the command line itself could not be read.
+pub const NOT_CHECKED: &str = "not checked:";
+
+/// A command line that starts with no command of agents-cli.
+#[derive(Debug, thiserror::Error)]
+#[error("agents-cli has no command `{typed}`; {help}")]
+pub struct UnknownCommand {
+    typed: String,
+    help: String,
+}
+
+impl Policy {
+    /// Decides a command line, given without the leading `agents-cli`. The strictest rule wins,
+    /// and a rule that cannot be worked out objects.
+    pub fn decide(&self, argv: &[String], world: &dyn World) -> Result<Decision, UnknownCommand> {
+        self.decide_only(None, argv, world)
+    }
+
+    /// Like [`Policy::decide`], by the named rule alone if there is one. Examples are decided so.
+    pub fn decide_only(
+        &self,
+        only: Option<&str>,
+        argv: &[String],
+        world: &dyn World,
+    ) -> Result<Decision, UnknownCommand> {
+        let table = &self.file().cli;
+        let (name, arguments) = table.split(argv).ok_or_else(|| self.unknown(argv))?;
+        let found = table.command(name);
+        let command = found.map_or(name, |(own, _)| own);
+        let mut decision = Decision {
+            command: command.to_owned(),
+            outcome: Outcome::Allow,
+            rules: Vec::new(),
+            notes: Vec::new(),
+            handoff: argv.to_vec(),
+        };
+        let covers = |name: &String| {
+            name == command || found.is_some_and(|(_, spec)| spec.runs.contains(name))
+        };
+        let mut rules: Vec<_> =
+            self.rules().filter(|(_, compiled)| compiled.commands.iter().any(covers)).collect();
+        let override_flags: Vec<&str> =
+            rules.iter().filter_map(|(rule, _)| rule.override_flag.as_deref()).collect();
+        rules.retain(|(rule, _)| only.is_none_or(|id| rule.id == id));
+        let Some((_, spec)) = found.filter(|_| !rules.is_empty()) else {
+            decision.notes.push(format!("no rule covers {}", words::typed(name)));
+            return Ok(decision);
+        };
+
+        match Typed::parse(spec, arguments, &override_flags) {
+            Ok(typed) => {
+                for (place, _) in typed.overrides.iter().rev() {
+                    decision.handoff.remove(argv.len() - arguments.len() + place);
+                }
+                let harmless = spec
+                    .read_only
+                    .iter()
+                    .map(String::as_str)
+                    .find(|switch| typed.passed(spec, switch));
+                if let Some(switch) = harmless.or(typed.wants_help.then_some("--help")) {
+                    decision.notes.push(format!("{switch} changes nothing, so no rule applies"));
+                    return Ok(decision);
+                }
+                let facts = Facts::new(world, command, Flags { spec, typed: &typed });
+                decision.rules = rules
+                    .iter()
+                    .map(|(rule, compiled)| judge(rule, compiled, &facts, &decision.handoff))
+                    .collect();
+                excuse(&mut decision, &rules, &typed, world);
+            }
+            Err(reason) => {
+                let unreadable = |(rule, _): &(&Rule, _)| {
+                    result(
+                        rule,
+                        objection(rule),
+                        format!("{NOT_CHECKED} {reason}"),
+                        IndexMap::new(),
+                    )
+                };
+                decision.rules = rules.iter().map(unreadable).collect();
+                decision.notes.push(format!(
+                    "correct the command line; if agents-cli is newer than {}, compile the policy again",
+                    table.version
+                ));
+            }
+        }
+        decision.outcome =
+            decision.rules.iter().map(|rule| rule.status.outcome()).max().unwrap_or_default();
+        Ok(decision)
+    }
+
+    fn unknown(&self, argv: &[String]) -> UnknownCommand {
+        let words: Vec<&str> = argv
+            .iter()
+            .map(String::as_str)
+            .take_while(|word| !word.starts_with('-'))
+            .take(2)
+            .collect();
+        let help = words::suggestion(&words.join("."), self.file().cli.names());
+        UnknownCommand { typed: words.join(" "), help: words::typed(&help) }
+    }
+}
+
+fn objection(rule: &Rule) -> Status {
+    match rule.level {
+        Level::Warn => Status::Warn,
+        Level::Block => Status::Block,
+    }
+}
+
+fn result(
+    rule: &Rule,
+    status: Status,
+    message: String,
+    values: IndexMap<String, String>,
+) -> RuleResult {
+    RuleResult {
+        id: rule.id.clone(),
+        status,
+        message,
+        values,
+        source: rule.source.clone(),
+        fix: None,
+        waiver: None,
+        overridden_by: None,
+    }
+}
+
+fn judge(rule: &Rule, compiled: &Compiled, facts: &Facts, argv: &[String]) -> RuleResult {
+    let mut evaluator = Evaluator::new(facts);
+    let in_scope = compiled.when.as_ref().map_or(Ok(true), |when| evaluator.test(when));
+    if in_scope == Ok(false) {
+        return result(
+            rule,
+            Status::Skip,
+            with_values("does not apply", &evaluator.seen),
+            evaluator.seen,
+        );
+    }
+    let script = rule.script.as_ref().map(|script| facts.world.run_script(script, argv));
+    let met = match &compiled.require {
+        Some(require) => evaluator.test(require),
+        None => Ok(script.as_ref().is_some_and(|run| run.passed)),
+    };
+    let values = evaluator.seen;
+    let message = match (&met, script, &compiled.message) {
+        (Err(reason), ..) => with_values(reason, &values),
+        (_, Some(run), _) => run.summary,
+        (_, _, Some(template)) if template.shows_values() => template.render(facts),
+        (_, _, template) => with_values(
+            &template.as_ref().map(|text| text.render(facts)).unwrap_or_default(),
+            &values,
+        ),
+    };
+    if met == Ok(true) {
+        return result(rule, Status::Pass, message, values);
+    }
+    // An unknown scope matters only now: a rule that is met passes wherever it applies.
+    let message = match in_scope {
+        Err(reason) => format!("{message}, and the rule may apply: {reason}"),
+        Ok(_) => message,
+    };
+    let by_default =
+        || rule.require.as_ref().map(|require| format!("make this true: {}", require.trim()));
+    let fix = compiled.fix.as_ref().map(|fix| fix.render(facts)).or_else(by_default);
+    RuleResult { fix, ..result(rule, objection(rule), message, values) }
+}
+
+fn with_values(text: &str, values: &IndexMap<String, String>) -> String {
+    let values = values
+        .iter()
+        .map(|(name, value)| format!("{name} is {value}"))
+        .collect::<Vec<_>>()
+        .join("; ");
+    if text.is_empty() || values.is_empty() {
+        [text, &values].concat()
+    } else {
+        format!("{text} ({values})")
+    }
+}
+
+/// Applies waivers and override flags to the rules that object. No other code honours either.
+fn excuse(decision: &mut Decision, rules: &[(&Rule, &Compiled)], typed: &Typed, world: &dyn World) {
+    if !decision.rules.iter().any(|result| result.status.objects()) {
+        return;
+    }
+    let waivers = world
+        .read(waiver::FILE)
+        .and_then(|text| text.map_or(Ok(Waivers::default()), |text| Waivers::parse(&text)));
+    let waivers = waivers.unwrap_or_else(|reason| {
+        decision.notes.push(format!("no waiver counts: {reason}"));
+        Waivers::default()
+    });
+    for (result, (rule, _)) in
+        decision.rules.iter_mut().zip(rules).filter(|(result, _)| result.status.objects())
+    {
+        match waivers.latest(&rule.id) {
+            Some(_) if !rule.is_waivable() => {
+                decision.notes.push(format!("{} cannot be waived; its waiver is ignored", rule.id))
+            }
+            Some(waiver) if waiver.has_expired(world.now()) => {
+                decision
+                    .notes
+                    .push(format!("the waiver for {} expired after {}", rule.id, waiver.until));
+            }
+            Some(waiver) => {
+                (result.status, result.waiver) = (Status::Waived, Some(waiver.clone()));
+                continue;
+            }
+            None => {}
+        }
+        match &rule.override_flag {
+            Some(flag) if typed.overrides.iter().any(|(_, given)| given == flag) => {
+                (result.status, result.overridden_by) = (Status::Overridden, Some(flag.clone()));
+            }
+            Some(flag) => {
+                decision.notes.push(format!("{flag} overrides {}, and is logged", rule.id))
+            }
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The facts that rules read, each loaded when it is first asked for.
+
+mod data;
+pub mod dockerfile;
+pub mod dotenv;
+pub mod evals;
+mod flags;
+pub mod manifest;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+pub use data::check_data_path;
+pub(crate) use flags::Flags;
+use regex::Regex;
+
+use crate::value::Value;
+use crate::world::World;
+
+/// Everything that one decision can see. All its rules share one reading of each file.
+pub(crate) struct Facts<'a> {
+    pub world: &'a dyn World,
+    pub command: &'a str,
+    pub flags: Flags<'a>,
+    loaded: RefCell<HashMap<String, Result<Value, String>>>,
+    patterns: RefCell<HashMap<String, Regex>>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(world: &'a dyn World, command: &'a str, flags: Flags<'a>) -> Self {
+        Self { world, command, flags, loaded: RefCell::default(), patterns: RefCell::default() }
+    }
+
+    pub fn once(
+        &self,
+        key: &str,
+        load: impl FnOnce() -> Result<Value, String>,
+    ) -> Result<Value, String> {
+        if let Some(known) = self.loaded.borrow().get(key) {
+            return known.clone();
+        }
+        let value = load();
+        self.loaded.borrow_mut().insert(key.to_owned(), value.clone());
+        value
+    }
+
+    pub fn text(&self, path: &str) -> Result<Value, String> {
+        self.once(&format!("text {path}"), || {
+            self.world.read(path)?.map(Value::text).ok_or_else(|| format!("{path} is missing"))
+        })
+    }
+
+    pub fn data(&self, path: &str) -> Result<Value, String> {
+        self.once(&format!("data {path}"), || data::parse(path, self.text(path)?.as_text()?))
+    }
+
+    pub fn manifest(&self) -> Result<Value, String> {
+        self.once("manifest", || manifest::load(self.world).map(Value::from))
+    }
+
+    pub fn dotenv(&self) -> Result<Vec<dotenv::Variable>, String> {
+        Ok(dotenv::parse(&self.world.read(dotenv::FILE)?.unwrap_or_default()))
+    }
+
+    pub fn dockerfile(&self) -> Result<dockerfile::Dockerfile, String> {
+        dockerfile::parse(self.text(dockerfile::FILE)?.as_text()?)
+    }
+
+    pub fn git_changes(&self) -> Result<Value, String> {
+        self.once("git changes", || self.world.git_changes().map(Value::texts))
+    }
+
+    pub fn matches(&self, pattern: &str, text: &str) -> Result<bool, String> {
+        let mut patterns = self.patterns.borrow_mut();
+        if let Some(regex) = patterns.get(pattern) {
+            return Ok(regex.is_match(text));
+        }
+        let regex =
+            Regex::new(pattern).map_err(|_| "the pattern is not a valid regular expression")?;
+        Ok(patterns.entry(pattern.to_owned()).or_insert(regex).is_match(text))
+    }
+}

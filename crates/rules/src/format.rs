@@ -1,0 +1,211 @@
+//! The rules file, as people write it. The comments on these types become its JSON Schema.
+
+use indexmap::IndexMap;
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::options::OptionTable;
+use crate::world::Git;
+use crate::yaml::{inline_list, inline_map};
+
+/// The newest format that this release reads, and the one that it writes.
+pub const VERSION: u32 = 1;
+
+/// The name of the rules file in a project and in an extension.
+pub const RULES_FILE: &str = "policy.rules.yaml";
+
+/// The rules that Gatewright enforces.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RulesFile {
+    /// The version of this format.
+    #[schemars(range(min = 1, max = 1))]
+    pub version: u32,
+    /// A title for the policy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// What the policy is for, in one line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// Why the rules are written as they are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rationale: Option<String>,
+    #[serde(default)]
+    pub rules: Vec<Rule>,
+    /// Commands that the extension adds to agents-cli.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub added_commands: Vec<AddedCommand>,
+    /// Sentences of the policy that no rule enforces.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub not_enforced: Vec<NotEnforced>,
+    /// Starter files by path, which `apply` copies into a project that lacks them.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub data: IndexMap<String, String>,
+    /// How agents-cli reads its options. Written by `draft`.
+    #[serde(default)]
+    pub cli: OptionTable,
+}
+
+impl Default for RulesFile {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            name: None,
+            description: None,
+            rationale: None,
+            rules: Vec::new(),
+            added_commands: Vec::new(),
+            not_enforced: Vec::new(),
+            data: IndexMap::new(),
+            cli: OptionTable::default(),
+        }
+    }
+}
+
+/// One requirement on one or more commands.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    /// The name that waivers and the log use.
+    pub id: String,
+    /// The sentence of the policy that the rule enforces.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// The rule read back in plain words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub means: Option<String>,
+    /// The commands covered, such as `deploy` or `eval.grade`.
+    #[serde(serialize_with = "inline_list")]
+    pub commands: Vec<String>,
+    #[serde(default)]
+    pub level: Level,
+    /// CEL. The rule applies only where this is true.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
+    /// CEL that must be true. A rule has this or a script.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub require: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script: Option<Script>,
+    /// The line shown for the rule, pass or fail. `${CEL}` inserts a value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// What to change when the rule objects.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<String>,
+    /// Set to false to refuse waivers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waivable: Option<bool>,
+    /// A flag, such as `--force`, that lets the rule pass with a warning.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub override_flag: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<Example>,
+    /// Who drafted the rule, and a fingerprint that tells later edits apart. Absent if hand-written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drafted: Option<String>,
+}
+
+impl Rule {
+    pub fn is_waivable(&self) -> bool {
+        self.waivable != Some(false)
+    }
+
+    /// Whether the rule forbids its commands outright, so that always blocking is its purpose.
+    pub fn is_ban(&self) -> bool {
+        self.require.as_deref() == Some("false")
+    }
+}
+
+/// What happens when a rule is not met.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Warn,
+    #[default]
+    Block,
+}
+
+/// A check that CEL cannot make. It passes only by exiting 0.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Script {
+    /// Programs that must be on PATH.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "inline_list")]
+    pub tools: Vec<String>,
+    /// The time limit; 120 if absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timeout_seconds: Option<u32>,
+    /// Runs in the project root under `set -euo pipefail`, with the command line as arguments.
+    pub bash: String,
+}
+
+/// A new agents-cli command.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AddedCommand {
+    pub name: String,
+    /// The sentence of the policy that asks for the command.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    pub description: String,
+    /// Runs in the project root under `set -euo pipefail`.
+    pub bash: String,
+    /// As for a rule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drafted: Option<String>,
+}
+
+/// A sentence that has no rule.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NotEnforced {
+    pub source: String,
+    pub reason: String,
+}
+
+/// A command line in a made-up project, and what the rule must say to it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Example {
+    pub expect: Expect,
+    /// What follows `agents-cli`, quoted as in a shell.
+    pub run: String,
+    /// The time, as in 2026-03-06T14:30:00Z. Noon UTC on Wednesday 2026-01-07 if absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub at: Option<Timestamp>,
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty", serialize_with = "inline_map")]
+    pub env: IndexMap<String, String>,
+    /// Absent for a project that is not a repository.
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "inline_map")]
+    pub git: Option<Git>,
+    /// Every file of the project, by path.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub files: IndexMap<String, String>,
+    /// For a script rule: bash that stands in for each tool, by name.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub tools: IndexMap<String, String>,
+}
+
+/// `block` and `warn` both mean that the rule objects, so a change of level keeps its examples.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Expect {
+    #[default]
+    Allow,
+    Warn,
+    Block,
+}
+
+impl Expect {
+    pub fn objects(self) -> bool {
+        self != Self::Allow
+    }
+}
+
+/// The JSON Schema of the rules file.
+pub fn schema() -> serde_json::Value {
+    schemars::schema_for!(RulesFile).to_value()
+}

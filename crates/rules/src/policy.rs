@@ -1,0 +1,99 @@
+//! A rules file that has been read and checked.
+
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+use crate::diagnostic::InvalidRules;
+use crate::format::{Rule, RulesFile, VERSION};
+use crate::validate::{self, Compiled};
+use crate::yaml;
+
+#[derive(Debug)]
+pub struct Policy {
+    file: RulesFile,
+    text: String,
+    compiled: Vec<Compiled>,
+}
+
+impl RulesFile {
+    /// Reads the structure without checking the rules. `name` is the file's name in errors.
+    pub fn parse(name: &str, text: &str) -> Result<Self, InvalidRules> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let file = yaml::read::<Self>(text);
+        // A newer format may have keys that this release does not know.
+        let version = file
+            .as_ref()
+            .map(|file| file.version)
+            .or_else(|_| yaml::read::<Versioned>(text).map(|file| file.version));
+        match version {
+            Ok(version) if version != VERSION => Err(InvalidRules(format!(
+                "{name} has format version {version}, and this gatewright reads version {VERSION}; upgrade gatewright"
+            ))),
+            _ => file.map_err(|error| InvalidRules::from_yaml(name, &error)),
+        }
+    }
+}
+
+impl Policy {
+    /// Reads and checks a rules file. `name` is the file's name in errors.
+    pub fn parse(name: &str, text: &str) -> Result<Self, InvalidRules> {
+        let text = text.replace("\r\n", "\n");
+        let file = RulesFile::parse(name, &text)?;
+        let compiled = validate::compile_all(&file)
+            .map_err(|problems| InvalidRules::from_problems(name, &text, &problems))?;
+        Ok(Self { file, text, compiled })
+    }
+
+    /// Checks rules that are not in a file yet.
+    pub fn from_draft(file: RulesFile) -> Result<Self, Vec<crate::Problem>> {
+        Ok(Self { compiled: validate::compile_all(&file)?, file, text: String::new() })
+    }
+
+    pub fn file(&self) -> &RulesFile {
+        &self.file
+    }
+
+    /// The file as it was read, with Unix line ends.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Identifies these rules in the decision log.
+    pub fn digest(&self) -> String {
+        format!("sha256:{}", digest(&self.text))
+    }
+
+    /// The commands that rules name, each once, by the names that the option table uses.
+    pub fn commands(&self) -> Vec<&str> {
+        let named = |name: &&String| self.compiled.iter().any(|rule| rule.commands.contains(name));
+        self.file.cli.commands.keys().filter(named).map(String::as_str).collect()
+    }
+
+    /// The flags of a command that any rule on it reads, by their first long spelling.
+    pub fn flags_read(&self, command: &str) -> Vec<&str> {
+        let Some((command, spec)) = self.file.cli.command(command) else { return Vec::new() };
+        let mut names = Vec::new();
+        for rule in
+            self.compiled.iter().filter(|rule| rule.commands.iter().any(|own| own == command))
+        {
+            rule.when.iter().chain(&rule.require).for_each(|node| node.list_flags(&mut names));
+        }
+        let spelling = |name: &'_ str| match spec.option(name) {
+            Some((_, option)) => option.flag(),
+            None => spec.spellings().find(|spelling| *spelling == name),
+        };
+        names.into_iter().filter_map(spelling).collect()
+    }
+
+    pub(crate) fn rules(&self) -> impl Iterator<Item = (&Rule, &Compiled)> {
+        self.file.rules.iter().zip(&self.compiled)
+    }
+}
+
+/// SHA-256, in hexadecimal.
+pub fn digest(content: impl AsRef<[u8]>) -> String {
+    Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,33 @@
+//! YAML with the same limits and style everywhere.
+
+use serde::de::DeserializeOwned;
+use serde::{Serialize, Serializer};
+pub use serde_saphyr::{Error as ReadError, SerializeError as WriteError};
+
+/// Reads one document. Only `true` and `false` are booleans, so a branch may be called `no`.
+pub fn read<T: DeserializeOwned>(text: &str) -> Result<T, Box<ReadError>> {
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        budget: serde_saphyr::budget! { max_depth: 64, max_nodes: 2_000_000, max_events: 8_000_000 },
+    };
+    serde_saphyr::from_str_with_options(text, options).map_err(Box::new)
+}
+
+/// Writes one document, with lists indented and long lines left whole so that diffs stay small.
+pub fn write(value: &impl Serialize) -> Result<String, WriteError> {
+    let options = serde_saphyr::ser_options! {
+        compact_list_indent: false,
+        folded_wrap_chars: 1 << 20,
+    };
+    serde_saphyr::to_string_with_options(value, options)
+}
+
+/// For `serialize_with`: a list on one line.
+pub fn inline_list<S: Serializer>(list: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
+    serde_saphyr::FlowSeq(list).serialize(serializer)
+}
+
+/// For `serialize_with`: a map on one line.
+pub fn inline_map<S: Serializer>(map: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
+    serde_saphyr::FlowMap(map).serialize(serializer)
+}
