@@ -1,1 +1,39 @@
-//! Everything that Gatewright knows about agents-cli.
+//! Everything that Gatewright knows about agents-cli: finding it, asking for its surface,
+//! rendering an extension, having the CLI judge it, and handing a command back to it.
+
+pub mod apply;
+mod driver;
+mod error;
+pub mod extension;
+pub mod handoff;
+mod install;
+mod installation;
+pub mod judge;
+pub mod project;
+pub mod proof;
+pub mod render;
+pub mod scripts;
+mod session;
+mod stage;
+pub mod surface;
+
+pub use error::Error;
+pub use install::{JUDGE_VERSION, install};
+pub use installation::Installation;
+pub use session::{Session, Start};
+
+/// The variable that makes agents-cli ignore every extension, when it is exactly `1`.
+pub const BYPASS_VARIABLE: &str = "AGENTS_CLI_DISABLE_OVERRIDES";
+
+/// The variable in which agents-cli names the extension that it is running.
+pub const EXTENSION_VARIABLE: &str = "AGENTS_CLI_EXTENSION_DIR";
+
+/// The model's key, which no child process may inherit.
+const KEY_VARIABLE: &str = "GATEWRIGHT_API_KEY";
+
+/// A command that inherits this process's variables, less the model's key.
+fn command(program: impl AsRef<std::ffi::OsStr>) -> std::process::Command {
+    let mut command = std::process::Command::new(program);
+    command.env_remove(KEY_VARIABLE);
+    command
+}

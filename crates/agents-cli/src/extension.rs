@@ -1,0 +1,183 @@
+//! An extension's folder, and the list in which a project records its extensions.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use gatewright_exec::files::{self, FileError};
+use gatewright_rules::format::RULES_FILE;
+use gatewright_rules::{Policy, yaml};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::stage;
+
+pub const MANIFEST: &str = "agents-cli-extension.yaml";
+/// The project's record of its extensions.
+pub const LIST: &str = "agents-cli-extensions.yaml";
+/// Where the CLI keeps its copies.
+pub const COPIES: &str = "extensions";
+/// Where starter files sit inside an extension.
+pub const DATA: &str = "data";
+/// The file that the CLI adds to each copy.
+pub const STAMP: &str = ".agents-cli-extension-sha";
+
+/// The parts of a manifest that Gatewright writes or looks at.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Manifest {
+    pub schema: Option<String>,
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub requires: Option<Requires>,
+    pub commands: Option<Commands>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Requires {
+    pub agents_cli: Option<String>,
+    pub on_incompatible: Option<String>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Commands {
+    #[serde(rename = "override", skip_serializing_if = "IndexMap::is_empty")]
+    pub overrides: IndexMap<String, Entry>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub add: IndexMap<String, Entry>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Entry {
+    pub description: Option<String>,
+    #[serde(serialize_with = "yaml::inline_list")]
+    pub run: Vec<String>,
+}
+
+impl Manifest {
+    pub fn read(folder: &Path) -> Result<Self, Error> {
+        let path = folder.join(MANIFEST);
+        let manifest: Option<Self> = yaml::read(&files::read_text(&path)?).map_err(|error| {
+            Error::Refused(format!("{}: {}", path.display(), error.without_snippet()))
+        })?;
+        Ok(manifest.unwrap_or_default())
+    }
+
+    /// Every command that the manifest overrides or adds.
+    pub fn claims(&self) -> impl Iterator<Item = (&str, &Entry)> {
+        let entries = self
+            .commands
+            .iter()
+            .flat_map(|commands| commands.overrides.iter().chain(&commands.add));
+        entries.map(|(name, entry)| (name.as_str(), entry))
+    }
+}
+
+impl Entry {
+    /// Whether the entry runs `gatewright gate`.
+    pub fn is_gate(&self) -> bool {
+        matches!(self.run.as_slice(), [program, gate, ..] if gate == "gate" && Path::new(program).file_stem() == Some("gatewright".as_ref()))
+    }
+}
+
+/// The rules that an extension ships, if it has any.
+pub fn rules_of(folder: &Path) -> Result<Option<Policy>, Error> {
+    let path = folder.join(RULES_FILE);
+    Ok(files::read_optional(&path)?
+        .map(|text| Policy::parse(&path.to_string_lossy(), &text))
+        .transpose()?)
+}
+
+/// The folders of the extensions that a project, or the user's scope, has recorded.
+pub fn recorded(scope_root: &Path) -> Result<Vec<PathBuf>, Error> {
+    #[derive(Default, Deserialize)]
+    struct List {
+        #[serde(default)]
+        extensions: Vec<Record>,
+    }
+    #[derive(Deserialize)]
+    struct Record {
+        name: String,
+    }
+    let path = scope_root.join(LIST);
+    let list: Option<List> = yaml::read(&files::read_optional(&path)?.unwrap_or_default())
+        .map_err(|error| {
+            Error::Refused(format!("{}: {}", path.display(), error.without_snippet()))
+        })?;
+    Ok(list
+        .unwrap_or_default()
+        .extensions
+        .iter()
+        .map(|record| scope_root.join(COPIES).join(&record.name))
+        .collect())
+}
+
+/// The files of a folder, by paths with forward slashes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Contents(pub BTreeMap<String, Vec<u8>>);
+
+impl Contents {
+    /// Leaves out links and the CLI's stamp. A missing folder is empty.
+    pub fn read(folder: &Path) -> Result<Self, FileError> {
+        let mut contents = Self::default();
+        if folder.is_dir() {
+            contents.add_folder(folder, "").map_err(FileError::of("read", folder))?;
+        }
+        contents.0.remove(STAMP);
+        Ok(contents)
+    }
+
+    fn add_folder(&mut self, folder: &Path, prefix: &str) -> std::io::Result<()> {
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+            match entry.file_type()? {
+                kind if kind.is_dir() => self.add_folder(&entry.path(), &format!("{name}/"))?,
+                kind if kind.is_file() => drop(self.0.insert(name, fs::read(entry.path())?)),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The paths that only one side has, or whose content differs.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> Vec<&'a str> {
+        let paths: std::collections::BTreeSet<&String> =
+            self.0.keys().chain(other.0.keys()).collect();
+        paths
+            .into_iter()
+            .filter(|path| self.0.get(*path) != other.0.get(*path))
+            .map(String::as_str)
+            .collect()
+    }
+
+    pub(crate) fn write_into(&self, folder: &Path) -> Result<(), FileError> {
+        self.0.iter().try_for_each(|(path, content)| stage::write(&folder.join(path), content))
+    }
+}
+
+/// Puts a new folder in the place of `folder`, which stays as it was if `fill` or a rename fails.
+pub(crate) fn replace_folder(
+    folder: &Path,
+    fill: impl FnOnce(&Path) -> Result<(), FileError>,
+) -> Result<(), FileError> {
+    let parent = folder.parent().unwrap_or(folder);
+    fs::create_dir_all(parent).map_err(FileError::of("create", parent))?;
+    let staging = tempfile::Builder::new()
+        .prefix(".gatewright-")
+        .tempdir_in(parent)
+        .map_err(FileError::of("write in", parent))?;
+    let (new, old) = (staging.path().join("new"), staging.path().join("old"));
+    fill(&new)?;
+    let swap = || {
+        if folder.exists() {
+            fs::rename(folder, &old)?;
+        }
+        fs::rename(&new, folder).inspect_err(|_| drop(fs::rename(&old, folder)))
+    };
+    swap().map_err(FileError::of("replace", folder))
+}

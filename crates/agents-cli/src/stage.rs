@@ -1,0 +1,146 @@
+//! A throwaway home and project, and the scrubbed environment that goes with them.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use gatewright_exec::files::FileError;
+use gatewright_rules::Git;
+use gatewright_rules::format::Example;
+
+use crate::error::Error;
+use crate::project;
+
+/// Keeps the CLI from calling out, and its output plain.
+const QUIET: [(&str, &str); 8] = [
+    ("CI", "1"),
+    ("DO_NOT_TRACK", "1"),
+    ("NO_GCE_CHECK", "true"),
+    ("npm_config_offline", "true"),
+    ("NO_COLOR", "1"),
+    ("COLUMNS", "400"),
+    ("LANG", "C.UTF-8"),
+    ("GIT_CONFIG_NOSYSTEM", "1"),
+];
+
+pub(crate) struct Stage {
+    root: PathBuf,
+    _remover: tempfile::TempDir,
+}
+
+impl Stage {
+    pub fn new() -> Result<Self, Error> {
+        let remover = tempfile::Builder::new()
+            .prefix("gatewright-")
+            .tempdir()
+            .map_err(Error::doing("make a temporary folder"))?;
+        let root = remover.path().canonicalize().map_err(FileError::of("find", remover.path()))?;
+        for folder in ["bin", "project", "tmp"].map(|name| root.join(name)) {
+            fs::create_dir(&folder).map_err(FileError::of("create", &folder))?;
+        }
+        // A fresh stamp is the only way to stop the CLI's check for updates.
+        write(
+            &root.join("home/.agents/.acli_update_check"),
+            jiff::Timestamp::now().as_second().to_string(),
+        )?;
+        Ok(Self { root, _remover: remover })
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.root.join(relative)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn project(&self) -> PathBuf {
+        self.path("project")
+    }
+
+    /// The stage's own programs, then the caller's.
+    pub fn search_path(&self) -> OsString {
+        let inherited = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
+        let folders = std::iter::once(self.path("bin"))
+            .chain(std::env::split_paths(&inherited).filter(|folder| folder.is_absolute()));
+        std::env::join_paths(folders).unwrap_or_default()
+    }
+
+    /// A command that sees none of the caller's variables, home or credentials.
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(QUIET).current_dir(self.project()).env("PATH", self.search_path());
+        command
+            .env("HOME", self.path("home"))
+            .env("USERPROFILE", self.path("home"))
+            .env("TMPDIR", self.path("tmp"));
+        command.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
+        // `pip install --user` puts the CLI's code under the real home.
+        command.envs(
+            std::env::var_os("PYTHONUSERBASE")
+                .or_else(|| Some(std::env::home_dir()?.join(".local").into()))
+                .map(|base| ("PYTHONUSERBASE", base)),
+        );
+        command
+    }
+
+    /// Puts a bash script on the stage's `PATH`.
+    pub fn stand_in(&self, name: &str, bash: &str) -> Result<PathBuf, Error> {
+        let path = self.path("bin").join(name);
+        write(&path, format!("#!/usr/bin/env bash\n{bash}\n"))?;
+        #[cfg(unix)]
+        fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+            .map_err(FileError::of("write", &path))?;
+        Ok(path)
+    }
+
+    /// Empties the project, except for the entries named.
+    pub fn clear_project(&self, keep: &[&str]) -> Result<(), Error> {
+        let project = self.project();
+        let clear = || {
+            for entry in fs::read_dir(&project)? {
+                let entry = entry?;
+                if !keep.iter().any(|kept| entry.file_name() == *kept) {
+                    if entry.file_type()?.is_dir() {
+                        fs::remove_dir_all(entry.path())
+                    } else {
+                        fs::remove_file(entry.path())
+                    }?;
+                }
+            }
+            fs::write(project.join(gatewright_rules::facts::manifest::FILE), "")
+        };
+        Ok(clear().map_err(FileError::of("clear", &project))?)
+    }
+
+    /// Makes the project what the example describes. Gives the stand-in tools, for removal.
+    pub fn set_scene(&self, example: &Example) -> Result<Vec<PathBuf>, Error> {
+        for (path, content) in &example.files {
+            write(&self.project().join(path), content)?;
+        }
+        if let Some(git) = &example.git {
+            let identity = ["-c", "user.name=example", "-c", "user.email=example@example.com"];
+            let steps: [&[&str]; 3] = [
+                &["init", "--template=", "--initial-branch", &git.branch],
+                &["add", "--all"],
+                &["commit", "--allow-empty", "-m", "example"],
+            ];
+            for step in steps {
+                project::output_of(self.command("git").args(identity).args(step))
+                    .map_err(Error::Fault)?;
+            }
+            if git.dirty {
+                write(&self.project().join(Git::DIRT), "")?;
+            }
+        }
+        example.tools.iter().map(|(name, bash)| self.stand_in(name, bash)).collect()
+    }
+}
+
+/// Writes a throwaway file, and the folders above it.
+pub(crate) fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<(), FileError> {
+    let write =
+        || path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, content));
+    write().map_err(FileError::of("write", path))
+}
