@@ -1,1 +1,15 @@
-//! Turns a Markdown policy into rules.
+//! Turns a Markdown policy into rules. No I/O: the caller reads and writes the files.
+
+mod data_files;
+mod draft;
+mod fingerprint;
+mod layout;
+pub mod markdown;
+mod merge;
+pub mod phrasebook;
+mod proposal;
+mod report;
+
+pub use draft::{Draft, DraftError, Target};
+pub use proposal::Proposal;
+pub use report::{Drafted, Flip, ReadBack, SentenceReport, SentenceStatus};

@@ -1,0 +1,275 @@
+//! One pass over a policy: which sentences have rules, which get new ones, and which get none.
+
+use gatewright_rules::format::{AddedCommand, NotEnforced, Rule, RulesFile};
+use gatewright_rules::options::OptionTable;
+use gatewright_rules::{InvalidRules, ScriptRunner, words};
+use indexmap::IndexMap;
+
+use crate::markdown::{self, Sentence};
+use crate::merge::Merger;
+use crate::phrasebook::Phrasebook;
+use crate::proposal::{self, Proposal};
+use crate::report::{Drafted, Flip, ReadBack, SentenceReport, SentenceStatus};
+use crate::{fingerprint, layout};
+
+const MAX_POLICY_BYTES: usize = 1 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum DraftError {
+    #[error(transparent)]
+    Rules(#[from] InvalidRules),
+    #[error("the policy is over the limit of {} MiB; split it", MAX_POLICY_BYTES >> 20)]
+    TooLong,
+    #[error("cannot write the rules: {0}")]
+    Write(#[from] gatewright_rules::yaml::WriteError),
+}
+
+/// The CLI that a policy is drafted for.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub table: &'a OptionTable,
+    /// The commands that no extension may override.
+    pub reserved: &'a [&'a str],
+}
+
+/// What has become of a sentence so far.
+pub(crate) enum State {
+    Prose,
+    /// The rules file has it already.
+    Known,
+    Rules(Vec<Proposal>),
+    #[expect(dead_code, reason = "only a model adds commands")]
+    Command(AddedCommand),
+    /// A model may still try.
+    Declined(String),
+    /// It asks for this command, which the CLI reserves.
+    Reserved(String),
+}
+
+pub struct Draft<'a> {
+    pub(crate) book: &'a Phrasebook,
+    pub(crate) target: Target<'a>,
+    pub(crate) file: RulesFile,
+    pub(crate) sentences: Vec<(Sentence, State)>,
+    earlier: Option<(&'a str, RulesFile)>,
+}
+
+impl<'a> Draft<'a> {
+    /// Reads the policy with the phrasebook. `earlier` is the name and text of its rules file.
+    pub fn new(
+        book: &'a Phrasebook,
+        target: Target<'a>,
+        policy: &str,
+        earlier: Option<(&str, &'a str)>,
+    ) -> Result<Self, DraftError> {
+        if policy.len() > MAX_POLICY_BYTES {
+            return Err(DraftError::TooLong);
+        }
+        let earlier = earlier.filter(|(_, text)| !text.trim().is_empty());
+        let earlier = earlier
+            .map(|(name, text)| RulesFile::parse(name, text).map(|file| (text, file)))
+            .transpose()?;
+        let file = earlier.as_ref().map(|(_, file)| file.clone()).unwrap_or_default();
+        let mut draft = Self { book, target, file, sentences: Vec::new(), earlier };
+        let mut seen = std::collections::HashSet::new();
+        for sentence in markdown::sentences(policy) {
+            if seen.insert((sentence.text.clone(), sentence.is_prose)) {
+                let state = draft.first_look(&sentence);
+                draft.sentences.push((sentence, state));
+            }
+        }
+        Ok(draft)
+    }
+
+    fn first_look(&self, sentence: &Sentence) -> State {
+        if sentence.is_prose {
+            return State::Prose;
+        }
+        if !read_backs(&self.file, &sentence.text).is_empty() {
+            return State::Known;
+        }
+        match self.book.read(&sentence.text, self.target.table) {
+            Ok(proposals) => self.vetted(proposals),
+            Err(reason) => {
+                self.reserved_in(&sentence.text).map_or(State::Declined(reason), State::Reserved)
+            }
+        }
+    }
+
+    /// These rules, unless one of them is for a reserved command.
+    pub(crate) fn vetted(&self, proposals: Vec<Proposal>) -> State {
+        let reserved = proposals
+            .iter()
+            .flat_map(|proposal| &proposal.rule.commands)
+            .find(|command| self.target.reserved.contains(&command.as_str()));
+        reserved.cloned().map_or(State::Rules(proposals), State::Reserved)
+    }
+
+    /// A reserved command that the sentence sets out to take over, as in "override login".
+    fn reserved_in(&self, sentence: &str) -> Option<String> {
+        const VERBS: [&str; 9] = [
+            "override",
+            "replace",
+            "wrap",
+            "gate",
+            "intercept",
+            "block",
+            "refuse",
+            "forbid",
+            "disable",
+        ];
+        let lower = sentence.to_lowercase();
+        let words: Vec<&str> = lower
+            .split(|c: char| !c.is_alphanumeric() && c != '-')
+            .filter(|word| !word.is_empty() && *word != "the")
+            .collect();
+        let claimed = words.windows(2).find_map(|pair| match *pair {
+            [name, "command"] | ["agents-cli", name] => {
+                Some(name).filter(|name| self.target.reserved.contains(name))
+            }
+            [verb, "login"] if VERBS.contains(&verb) => Some("login"),
+            _ => None,
+        });
+        // "Run agents-cli install before a deploy" only mentions it.
+        claimed
+            .filter(|_| {
+                !words.iter().any(|word| word.starts_with("deploy") || word.starts_with("publish"))
+            })
+            .map(str::to_owned)
+    }
+
+    /// Whether any sentence is left for a model to try.
+    pub fn has_declined(&self) -> bool {
+        self.sentences.iter().any(|(_, state)| matches!(state, State::Declined(_)))
+    }
+
+    /// Gives the new rules file. `scripts` runs script rules, to see which verdicts change.
+    pub fn finish(mut self, scripts: ScriptRunner) -> Result<Drafted, DraftError> {
+        let current: Vec<&str> = self
+            .sentences
+            .iter()
+            .filter(|(sentence, _)| !sentence.is_prose)
+            .map(|(sentence, _)| sentence.text.as_str())
+            .collect();
+        let unsettled = self.has_declined();
+        let mut merger = Merger::new(&mut self.file, &current);
+        for (sentence, state) in &self.sentences {
+            if let State::Rules(proposals) = state {
+                proposals.iter().for_each(|proposal| merger.add(&sentence.text, proposal.clone()));
+            }
+        }
+        merger.retire(unsettled);
+        let Merger { notes, replaced, .. } = merger;
+        for (sentence, state) in &self.sentences {
+            if let State::Command(command) = state {
+                let command = AddedCommand {
+                    source: Some(sentence.text.clone()),
+                    drafted: Some(fingerprint::of_command(command)),
+                    ..command.clone()
+                };
+                self.file.added_commands.push(command);
+            }
+        }
+
+        let sentences: Vec<SentenceReport> =
+            self.sentences.iter().map(|(sentence, state)| self.report(sentence, state)).collect();
+        // The reason on file stays, so that the file does not depend on whether a model was at hand.
+        let unenforced = sentences.iter().filter_map(|report| {
+            let fresh = NotEnforced { source: report.text.clone(), reason: report.reason.clone()? };
+            Some(
+                self.file
+                    .not_enforced
+                    .iter()
+                    .find(|known| known.source == fresh.source)
+                    .cloned()
+                    .unwrap_or(fresh),
+            )
+        });
+        self.file.not_enforced = unenforced.collect();
+        let commands: Vec<&str> =
+            self.file.rules.iter().flat_map(|rule| &rule.commands).map(String::as_str).collect();
+        self.file.cli = self.target.table.narrowed_to(&commands);
+        let by_id: IndexMap<&str, &Rule> =
+            self.file.rules.iter().map(|rule| (rule.id.as_str(), rule)).collect();
+        let pairs = replaced.iter().filter_map(|(old, id)| Some((old, *by_id.get(id.as_str())?)));
+        let flips =
+            pairs.flat_map(|(old, new)| flips(old, new, self.target.table, scripts)).collect();
+        let text =
+            layout::write(&self.file, self.earlier.as_ref().map(|(text, file)| (*text, file)))?;
+        let is_changed = self.earlier.is_none_or(|(earlier, _)| earlier != text);
+        Ok(Drafted { sentences, notes, flips, is_changed, text, file: self.file })
+    }
+
+    fn report(&self, sentence: &Sentence, state: &State) -> SentenceReport {
+        let mut report = SentenceReport {
+            line: sentence.line,
+            text: sentence.text.clone(),
+            status: SentenceStatus::NotEnforced,
+            is_new: matches!(state, State::Rules(_) | State::Command(_)),
+            rules: Vec::new(),
+            reason: None,
+            nearest: Vec::new(),
+            reserved_command: None,
+        };
+        match state {
+            State::Prose => report.status = SentenceStatus::Prose,
+            State::Known | State::Rules(_) | State::Command(_) => {
+                (report.status, report.rules) =
+                    (SentenceStatus::Enforced, read_backs(&self.file, &sentence.text));
+            }
+            State::Declined(reason) => {
+                (report.reason, report.nearest) =
+                    (Some(reason.clone()), self.book.nearest(&sentence.text))
+            }
+            State::Reserved(command) => {
+                report.reason = Some(format!(
+                    "agents-cli reserves `{}`, so no extension can gate it",
+                    words::typed(command)
+                ));
+                report.reserved_command = Some(command.clone());
+            }
+        }
+        report
+    }
+}
+
+fn read_backs(file: &RulesFile, sentence: &str) -> Vec<ReadBack> {
+    let is_source = |source: &Option<String>| source.as_deref().map(str::trim) == Some(sentence);
+    let rules = file.rules.iter().filter(|rule| is_source(&rule.source)).map(ReadBack::of_rule);
+    rules
+        .chain(
+            file.added_commands
+                .iter()
+                .filter(|command| is_source(&command.source))
+                .map(ReadBack::of_command),
+        )
+        .collect()
+}
+
+/// The old rule's examples, and the new one's, on which the two rules disagree.
+fn flips(old: &Rule, new: &Rule, table: &OptionTable, scripts: ScriptRunner) -> Vec<Flip> {
+    let (Ok(before), Ok(after)) = (proposal::alone(old, table), proposal::alone(new, table)) else {
+        return Vec::new();
+    };
+    let examples = old
+        .examples
+        .iter()
+        .chain(new.examples.iter().filter(|example| !old.examples.contains(example)));
+    let mut flips: Vec<Flip> = Vec::new();
+    for example in examples {
+        let (was, is) = (
+            before.try_example(&old.id, example, scripts),
+            after.try_example(&new.id, example, scripts),
+        );
+        let flip = Flip {
+            rule: new.id.clone(),
+            run: example.run.clone(),
+            now_objects: is.objects(),
+            message: is.message.clone(),
+        };
+        if was.objects() != is.objects() && !flips.contains(&flip) {
+            flips.push(flip);
+        }
+    }
+    flips
+}

@@ -1,0 +1,121 @@
+//! Writes a rules file, keeping the text, and so the comments, of whatever did not change.
+
+use gatewright_rules::format::{Rule, RulesFile};
+use gatewright_rules::yaml;
+use indexmap::IndexMap;
+use serde_json::Value as Json;
+
+const HEADER: &str = "# Rules drafted from the policy beside this file. Review and commit them.\n\
+                      # Your edits, examples and own rules are kept when the policy is drafted again.\n";
+const TABLE_COMMENT: &str = "# How agents-cli reads its options. Drafting rewrites this part.\n";
+
+/// A top-level key or a rule, with the comments and blank lines above it.
+#[derive(Default)]
+struct Piece {
+    above: String,
+    body: String,
+}
+
+/// `earlier` is the file as it stands, as text and as read.
+pub fn write(
+    file: &RulesFile,
+    earlier: Option<(&str, &RulesFile)>,
+) -> Result<String, yaml::WriteError> {
+    if let Some((text, old)) = earlier {
+        if old == file {
+            return Ok(text.to_owned());
+        }
+        // A layout that this cannot follow, such as anchors or flow style, is written afresh.
+        let kept = assemble(file, &text.replace("\r\n", "\n"), old)?;
+        if RulesFile::parse("", &kept).is_ok_and(|read| read == *file) {
+            return Ok(if text.contains("\r\n") { kept.replace('\n', "\r\n") } else { kept });
+        }
+    }
+    assemble(file, "", &RulesFile::default())
+}
+
+fn assemble(file: &RulesFile, old_text: &str, old: &RulesFile) -> Result<String, yaml::WriteError> {
+    let (old_sections, trailer) = sections(old_text);
+    let values = [old, file].map(|file| serde_json::to_value(file).unwrap_or(Json::Null));
+    let mut text = String::new();
+    for (key, fresh) in sections(&yaml::write(file)?).0 {
+        let known = old_sections.get(&key);
+        match (known, key.as_str()) {
+            (Some(known), _) => text.push_str(&known.above),
+            (None, "version") => text.push_str(HEADER),
+            (None, "cli") => text.extend(["\n", TABLE_COMMENT]),
+            (None, "name" | "description" | "rationale") => {}
+            (None, _) => text.push('\n'),
+        }
+        let [before, after] = values.each_ref().map(|value| value.get(&key));
+        match known {
+            Some(known) if before == after => text.push_str(&known.body),
+            _ if key == "rules" && !file.rules.is_empty() => {
+                text.push_str(&rules(
+                    &file.rules,
+                    known.map_or("", |known| &known.body),
+                    &old.rules,
+                )?);
+            }
+            _ => text.push_str(&fresh.body),
+        }
+    }
+    Ok(text + &trailer)
+}
+
+fn rules(rules: &[Rule], old_text: &str, old: &[Rule]) -> Result<String, yaml::WriteError> {
+    let list = old_text.split_once('\n').map_or("", |(_, list)| list);
+    let first_item = list.lines().find(|line| line.trim_start().starts_with('-'));
+    let indent = first_item.and_then(|line| line.split('-').next()).unwrap_or("  ");
+    let (pieces, _) = pieces(list, indent.len(), |line| {
+        line.strip_prefix(indent).is_some_and(|rest| rest.starts_with('-'))
+    });
+    let mut text = "rules:\n".to_owned();
+    for (place, rule) in rules.iter().enumerate() {
+        let known = old.iter().zip(&pieces).find(|(old, _)| old.id == rule.id);
+        let above = known.map_or("", |(_, piece)| &piece.above);
+        let stays_close = place > 0 && known.is_some_and(|(known, _)| old.first() != Some(known));
+        text.push_str(if stays_close { above } else { above.trim_start_matches('\n') });
+        if place > 0 && !stays_close {
+            text.insert(text.len() - above.trim_start_matches('\n').len(), '\n');
+        }
+        match known.filter(|(old, _)| *old == rule) {
+            Some((_, piece)) => text.push_str(&piece.body),
+            None => text.extend(yaml::write(&[rule])?.lines().map(|line| {
+                if line.is_empty() { "\n".to_owned() } else { format!("{indent}{line}\n") }
+            })),
+        }
+    }
+    Ok(text)
+}
+
+fn sections(text: &str) -> (IndexMap<String, Piece>, String) {
+    let (pieces, trailer) = pieces(text, 0, |line| line.starts_with(char::is_alphabetic));
+    (
+        pieces
+            .into_iter()
+            .map(|piece| (piece.body.split(':').next().unwrap_or_default().to_owned(), piece))
+            .collect(),
+        trailer,
+    )
+}
+
+/// Cuts text at the lines that start a piece. Also gives the comments after the last.
+fn pieces(text: &str, indent: usize, starts_piece: impl Fn(&str) -> bool) -> (Vec<Piece>, String) {
+    let (mut pieces, mut pending): (Vec<Piece>, String) = Default::default();
+    for line in text.lines() {
+        // A `#` further in may be a line of a file or a script.
+        let is_between = line.trim().is_empty()
+            || line
+                .find('#')
+                .is_some_and(|place| place <= indent && line.trim_start().starts_with('#'));
+        if starts_piece(line) {
+            pieces.push(Piece { above: std::mem::take(&mut pending), body: String::new() });
+        }
+        pending.extend([line, "\n"]);
+        if let Some(piece) = pieces.last_mut().filter(|_| !is_between) {
+            piece.body.push_str(&std::mem::take(&mut pending));
+        }
+    }
+    (pieces, pending)
+}

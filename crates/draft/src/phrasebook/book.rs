@@ -1,0 +1,234 @@
+//! Loads the phrasebook's data files.
+
+use std::collections::HashMap;
+
+use gatewright_rules::{Git, yaml};
+use indexmap::IndexMap;
+use regex::Regex;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::pattern::{Mood, Pattern};
+
+const GRAMMAR: &str = include_str!("../../phrasebook/grammar.yaml");
+const VOCABULARY: &str = include_str!("../../phrasebook/vocabulary.yaml");
+const KINDS: [&str; 4] = [
+    include_str!("../../phrasebook/flags.yaml"),
+    include_str!("../../phrasebook/files.yaml"),
+    include_str!("../../phrasebook/surroundings.yaml"),
+    include_str!("../../phrasebook/time.yaml"),
+];
+
+/// One kind of rule: a condition, the ways to say it, and how to check it.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Kind {
+    pub kind: String,
+    pub about: String,
+    /// Whole sentences, offered to users whose own was not understood.
+    pub samples: Vec<String>,
+    #[serde(default)]
+    pub(super) restricts: bool,
+    /// The command meant when the sentence names none.
+    pub(super) command: Option<String>,
+    #[serde(default)]
+    pub(super) slots: IndexMap<String, SlotSpec>,
+    phrasings: IndexMap<String, String>,
+    #[serde(default)]
+    fragments: IndexMap<String, String>,
+    pub(super) id: String,
+    pub(super) holds: String,
+    pub(super) fails: Option<String>,
+    pub(super) says: String,
+    pub(super) message: String,
+    pub(super) fix: String,
+    pub(super) examples: Vec<Scene>,
+}
+
+/// An example before its slots are filled.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scene {
+    /// `true`, `false`, or `unknown` where a fact is missing.
+    pub holds: String,
+    /// Whether the data may serve as a starter file, if the rule objects to it.
+    pub starter: bool,
+    pub flags: IndexMap<String, String>,
+    pub env: IndexMap<String, String>,
+    pub files: IndexMap<String, String>,
+    /// Files by their fields; the file's ending decides how they are written.
+    pub data: IndexMap<String, serde_json::Value>,
+    pub git: Option<Git>,
+    /// Date, time and zone, separated by spaces.
+    pub at: Option<String>,
+}
+
+/// A slot's declaration: `[set of|patterns of|each] TYPE [for|after|unlike SLOT]`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "String")]
+pub struct SlotSpec {
+    pub written: String,
+    pub many: Many,
+    pub kind: String,
+    /// How it depends on another slot, and on which.
+    pub relation: Option<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Many {
+    One,
+    /// A list of alternatives, however it is joined.
+    Set,
+    /// A set with a `*` in it.
+    Patterns,
+    /// A list to whose every item, or to some item, the condition applies.
+    Each,
+}
+
+impl From<String> for SlotSpec {
+    fn from(written: String) -> Self {
+        let prefixes =
+            [("set of ", Many::Set), ("patterns of ", Many::Patterns), ("each ", Many::Each)];
+        let listed = prefixes
+            .into_iter()
+            .find_map(|(prefix, many)| Some((many, written.strip_prefix(prefix)?)));
+        let (many, rest) = listed.unwrap_or((Many::One, &written));
+        let mut words = rest.split(' ').map(str::to_owned);
+        let (kind, relation) = (words.next().unwrap_or_default(), words.next().zip(words.next()));
+        Self { written, many, kind, relation }
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Vocabulary {
+    pub word_types: HashMap<String, WordType>,
+    pub never_a_name: Expression,
+    pub option_values: HashMap<String, String>,
+    pub option_words: IndexMap<String, Vec<String>>,
+    pub options_by_presence: Vec<String>,
+    pub choice_words: IndexMap<String, Vec<String>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WordType {
+    pub bare: Option<Expression>,
+    pub quoted: Option<Expression>,
+    /// What the word must also contain.
+    pub having: Option<Expression>,
+    #[serde(default)]
+    pub other: Vec<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Expression(pub Regex);
+
+impl TryFrom<String> for Expression {
+    type Error = regex::Error;
+
+    fn try_from(pattern: String) -> Result<Self, Self::Error> {
+        Regex::new(&pattern).map(Self)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Grammar {
+    phrases: IndexMap<String, String>,
+    auxiliaries: Vec<Auxiliary<String>>,
+    irregular_verbs: HashMap<String, HashMap<Form, String>>,
+    comparisons: IndexMap<String, IndexMap<String, String>>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Auxiliary<Words> {
+    pub mood: Mood,
+    pub form: Form,
+    pub words: Words,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    Base,
+    Present,
+    Ing,
+}
+
+#[derive(Debug)]
+pub struct Production {
+    pub pattern: Pattern,
+    /// The kind whose condition these words state, if they are one of its phrasings.
+    pub kind: Option<usize>,
+}
+
+#[derive(Debug)]
+pub struct Phrasebook {
+    pub kinds: Vec<Kind>,
+    pub(super) productions: HashMap<String, Vec<Production>>,
+    pub(super) auxiliaries: Vec<Auxiliary<Pattern>>,
+    pub(super) irregular_verbs: HashMap<(String, Form), Pattern>,
+    pub(super) comparisons: IndexMap<String, IndexMap<String, String>>,
+    pub(super) vocabulary: Vocabulary,
+}
+
+impl Phrasebook {
+    /// The phrasebook that ships with Gatewright. An error is a mistake in its data files.
+    pub fn built_in() -> Result<Self, String> {
+        let grammar: Grammar = read(GRAMMAR)?;
+        let kinds: Vec<Kind> = KINDS
+            .into_iter()
+            .map(read::<Vec<Kind>>)
+            .collect::<Result<Vec<_>, _>>()?
+            .into_iter()
+            .flatten()
+            .collect();
+        let mut productions: HashMap<String, Vec<Production>> = HashMap::new();
+        let mut add = |phrases: &IndexMap<String, String>, kind| -> Result<(), String> {
+            for (name, lines) in phrases {
+                for line in lines.lines() {
+                    productions
+                        .entry(name.clone())
+                        .or_default()
+                        .push(Production { pattern: Pattern::parse(line)?, kind });
+                }
+            }
+            Ok(())
+        };
+        add(&grammar.phrases, None)?;
+        for (place, kind) in kinds.iter().enumerate() {
+            add(&kind.phrasings, Some(place))?;
+            add(&kind.fragments, None)?;
+        }
+        let auxiliaries = grammar.auxiliaries.into_iter().map(|Auxiliary { mood, form, words }| {
+            Ok(Auxiliary { mood, form, words: Pattern::parse(&words)? })
+        });
+        let forms = grammar
+            .irregular_verbs
+            .iter()
+            .flat_map(|(verb, forms)| forms.iter().map(move |(form, words)| (verb, form, words)));
+        Ok(Self {
+            kinds,
+            productions,
+            auxiliaries: auxiliaries.collect::<Result<_, String>>()?,
+            irregular_verbs: forms
+                .map(|(verb, form, words)| Ok(((verb.clone(), *form), Pattern::parse(words)?)))
+                .collect::<Result<_, String>>()?,
+            comparisons: grammar.comparisons,
+            vocabulary: read(VOCABULARY)?,
+        })
+    }
+}
+
+impl Kind {
+    /// Each slot's name and declaration.
+    pub fn slot_types(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.slots.iter().map(|(name, spec)| (name.as_str(), spec.written.as_str()))
+    }
+}
+
+fn read<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    yaml::read(text).map_err(|error| format!("the phrasebook is damaged: {error}"))
+}

@@ -1,0 +1,179 @@
+//! The notation in which phrasings are written.
+
+use std::iter::Peekable;
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Pattern(pub Vec<Element>);
+
+#[derive(Clone, Debug)]
+pub enum Element {
+    Word(String),
+    /// `(a|b)`; `[a]` is the same with an empty choice.
+    Choice(Vec<Pattern>),
+    /// `{name}`, or `{name:type}` to narrow it.
+    Slot {
+        name: String,
+        kind: Option<String>,
+    },
+    /// `{name=value}` fills a slot without taking a word.
+    Constant {
+        name: String,
+        value: String,
+    },
+    /// `<name>`, or `<name:mood|mood>`.
+    Phrase {
+        name: String,
+        moods: Vec<Mood>,
+        role: Role,
+    },
+    /// `^use`: the verb in any mood.
+    Verb(String),
+    /// `!`: the words just read say the opposite.
+    Negate,
+    Mark(Mark),
+}
+
+/// What a phrase's condition becomes in the pattern around it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Plain,
+    /// `!<x>`: negated by a word such as "without".
+    Denied,
+    /// `~<x>`: demanded, so its opposite is what the sentence forbids.
+    Required,
+    /// `@<x>`: says which commands the sentence is about.
+    Scope,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mark {
+    And,
+    Or,
+    /// Several commands may be named.
+    Union,
+    Warn,
+    /// "Only" must narrow a value, so the kinds inside need `restricts`.
+    Only,
+    /// The phrasing cannot be negated: "must not exist and mention" has no one meaning.
+    Whole,
+    Mood(Mood),
+}
+
+/// How a verb is put: "uses", "must use", "may only use", "to use", "use", "using".
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mood {
+    Plain,
+    Must,
+    Only,
+    To,
+    Base,
+    Ing,
+}
+
+impl Pattern {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let mut characters = text.chars().peekable();
+        let pattern =
+            sequence(&mut characters).map_err(|problem| format!("{problem} in `{text}`"))?;
+        characters.next().map_or(Ok(pattern), |stray| Err(format!("a stray {stray} in `{text}`")))
+    }
+
+    /// Every element, those inside choices too.
+    #[cfg(test)]
+    pub fn elements(&self) -> Vec<&Element> {
+        let nested = |element| match element {
+            &Element::Choice(ref choices) => choices.iter().flat_map(Self::elements).collect(),
+            other => vec![other],
+        };
+        self.0.iter().flat_map(nested).collect()
+    }
+}
+
+type Characters<'a> = Peekable<std::str::Chars<'a>>;
+
+fn sequence(characters: &mut Characters) -> Result<Pattern, String> {
+    let mut elements = Vec::new();
+    while let Some(first) = characters.next_if(|next| !")]|".contains(*next)) {
+        elements.push(match first {
+            ' ' => continue,
+            '(' => Element::Choice(choices(characters, ')')?),
+            '[' => Element::Choice([choices(characters, ']')?, vec![Pattern::default()]].concat()),
+            '{' => slot(&until(characters, "}", true)),
+            '<' => phrase(characters, Role::Plain)?,
+            '!' | '~' | '@' if characters.next_if_eq(&'<').is_some() => {
+                let role = [('!', Role::Denied), ('~', Role::Required)]
+                    .into_iter()
+                    .find(|(sign, _)| *sign == first);
+                phrase(characters, role.map_or(Role::Scope, |(_, role)| role))?
+            }
+            '!' => Element::Negate,
+            '^' => Element::Verb(word(characters)),
+            '%' => Element::Mark(mark(&word(characters))?),
+            _ => Element::Word(match format!("{first}{}", word(characters)).as_str() {
+                // Angle brackets belong to the notation.
+                "GT" => ">".to_owned(),
+                "LT" => "<".to_owned(),
+                "GE" => ">=".to_owned(),
+                "LE" => "<=".to_owned(),
+                other => other.to_owned(),
+            }),
+        });
+    }
+    Ok(Pattern(elements))
+}
+
+fn choices(characters: &mut Characters, closer: char) -> Result<Vec<Pattern>, String> {
+    let mut choices = vec![sequence(characters)?];
+    while characters.next_if_eq(&'|').is_some() {
+        choices.push(sequence(characters)?);
+    }
+    characters.next_if_eq(&closer).map(|_| choices).ok_or_else(|| format!("a missing {closer}"))
+}
+
+fn until(characters: &mut Characters, ends: &str, take_end: bool) -> String {
+    let text = std::iter::from_fn(|| characters.next_if(|next| !ends.contains(*next))).collect();
+    characters.next_if(|_| take_end);
+    text
+}
+
+fn word(characters: &mut Characters) -> String {
+    until(characters, " ()[]|", false)
+}
+
+fn slot(inside: &str) -> Element {
+    match (inside.split_once('='), inside.split_once(':')) {
+        (Some((name, value)), _) => {
+            Element::Constant { name: name.to_owned(), value: value.to_owned() }
+        }
+        (_, Some((name, kind))) => {
+            Element::Slot { name: name.to_owned(), kind: Some(kind.to_owned()) }
+        }
+        _ => Element::Slot { name: inside.to_owned(), kind: None },
+    }
+}
+
+fn phrase(characters: &mut Characters, role: Role) -> Result<Element, String> {
+    let inside = until(characters, ">", true);
+    let (name, moods) = inside.split_once(':').unwrap_or((&inside, ""));
+    let moods = moods.split_terminator('|').map(mood).collect::<Result<_, _>>()?;
+    Ok(Element::Phrase { name: name.to_owned(), moods, role })
+}
+
+fn mood(name: &str) -> Result<Mood, String> {
+    serde_json::from_value(name.into()).map_err(|_| format!("an unknown mood or mark, {name},"))
+}
+
+fn mark(name: &str) -> Result<Mark, String> {
+    Ok(match name {
+        "and" => Mark::And,
+        "or" => Mark::Or,
+        "union" => Mark::Union,
+        "warn" => Mark::Warn,
+        "only" => Mark::Only,
+        "whole" => Mark::Whole,
+        other => Mark::Mood(mood(other)?),
+    })
+}

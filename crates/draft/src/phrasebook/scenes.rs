@@ -1,0 +1,134 @@
+//! Builds a rule's examples from the scenes of its conditions.
+
+use gatewright_rules::format::{Example, Expect};
+use gatewright_rules::{Git, words};
+use indexmap::IndexMap;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZoneDatabase;
+use serde_json::Value as Json;
+
+use super::book::Scene;
+use super::fill::Parts;
+use crate::data_files;
+
+impl Scene {
+    pub(super) fn filled(&self, parts: &Parts) -> Self {
+        let fill = |text: &String| parts.fill(text, true);
+        let fill_map = |map: &IndexMap<String, String>| {
+            map.iter().map(|(key, value)| (fill(key), fill(value))).collect()
+        };
+        Self {
+            holds: fill(&self.holds),
+            starter: self.starter,
+            flags: fill_map(&self.flags),
+            env: fill_map(&self.env),
+            files: fill_map(&self.files),
+            data: self
+                .data
+                .iter()
+                .map(|(path, fields)| (fill(path), fill_json(fields, parts)))
+                .collect(),
+            git: self.git.as_ref().map(|git| Git { branch: fill(&git.branch), dirty: git.dirty }),
+            at: self.at.as_ref().map(fill),
+        }
+    }
+
+    /// A scene in which both are the case, as far as that can be. On a clash this one wins.
+    pub(super) fn with(mut self, other: &Self) -> Self {
+        for (flag, value) in &other.flags {
+            let own = self.flags.entry(flag.clone()).or_insert_with(|| value.clone());
+            if own != value && own.contains('=') {
+                own.extend([",", value]);
+            }
+        }
+        for (path, text) in &other.files {
+            let own = self.files.entry(path.clone()).or_default();
+            if own != text {
+                own.push_str(text);
+            }
+        }
+        for (name, value) in &other.env {
+            self.env.entry(name.clone()).or_insert_with(|| value.clone());
+        }
+        for (path, fields) in &other.data {
+            data_files::add_missing(
+                self.data.entry(path.clone()).or_insert_with(|| fields.clone()),
+                fields,
+            );
+        }
+        self.git = match (self.git, other.git.clone()) {
+            (Some(own), Some(other)) => Some(Git {
+                branch: if own.branch == "main" { other.branch } else { own.branch },
+                dirty: own.dirty || other.dirty,
+            }),
+            (own, other) => own.or(other),
+        };
+        self.at = self.at.or_else(|| other.at.clone());
+        self
+    }
+
+    /// `None` if the scene's time does not exist, as when every weekday is named.
+    pub(super) fn example(&self, command: &str, expect: Expect) -> Option<Example> {
+        let flags = self
+            .flags
+            .iter()
+            .flat_map(|(flag, value)| [flag, value])
+            .map(String::as_str)
+            .filter(|word| !word.is_empty());
+        let argv: Vec<&str> = command.split('.').chain(flags).collect();
+        let at = match &self.at {
+            Some(at) => {
+                let (local, zone) = at.rsplit_once(' ')?;
+                Some(
+                    TimeZoneDatabase::bundled()
+                        .get(zone)
+                        .ok()?
+                        .to_timestamp(local.parse::<DateTime>().ok()?)
+                        .ok()?,
+                )
+            }
+            None => None,
+        };
+        let mut files = self.files.clone();
+        files.extend(
+            self.data
+                .iter()
+                .map(|(path, fields)| (path.clone(), data_files::write(path, fields, false))),
+        );
+        Some(Example {
+            expect,
+            run: words::shell_line(&argv),
+            at,
+            env: self.env.clone(),
+            git: self.git.clone(),
+            files,
+            tools: IndexMap::new(),
+        })
+    }
+}
+
+/// A key with dots becomes nested maps, and text that reads as a number or a boolean becomes one.
+fn fill_json(template: &Json, parts: &Parts) -> Json {
+    match template {
+        Json::String(text) => {
+            let filled = parts.fill(text, true);
+            serde_json::from_str(&filled)
+                .ok()
+                .filter(|value: &Json| value.is_number() || value.is_boolean())
+                .unwrap_or(filled.into())
+        }
+        Json::Array(items) => items.iter().map(|item| fill_json(item, parts)).collect(),
+        Json::Object(fields) => {
+            let mut filled = Json::Object(serde_json::Map::new());
+            for (key, value) in fields {
+                let nested = parts
+                    .fill(key, true)
+                    .rsplit('.')
+                    .fold(fill_json(value, parts), |inner, name| Json::from_iter([(name, inner)]));
+                data_files::add_missing(&mut filled, &nested);
+            }
+            filled
+        }
+        other => other.clone(),
+    }
+}
