@@ -50,7 +50,10 @@ pub fn refused(reason: impl fmt::Display) -> anyhow::Error {
 
 /// The exit code that an error stands for.
 pub fn of(error: &anyhow::Error) -> Exit {
-    if error.is::<Refused>() { Exit::REFUSED } else { Exit::FAULT }
+    let by_the_cli = matches!(error.downcast_ref(), Some(gatewright_agents_cli::Error::Refused(_)));
+    let is_invalid =
+        error.is::<gatewright_rules::InvalidRules>() || error.is::<gatewright_draft::DraftError>();
+    if error.is::<Refused>() || by_the_cli || is_invalid { Exit::REFUSED } else { Exit::FAULT }
 }
 
 /// Prints a failure and gives its exit code.

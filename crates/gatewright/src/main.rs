@@ -4,8 +4,13 @@
 mod output;
 
 mod commands;
+mod compiling;
+mod deciding;
+mod drafting;
 mod exit;
+mod judging;
 mod settings;
+mod views;
 
 use std::process::ExitCode;
 

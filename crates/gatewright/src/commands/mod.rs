@@ -2,6 +2,8 @@
 
 mod executor;
 mod guard;
+mod policy;
+mod project;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -11,6 +13,10 @@ use crate::exit::Exit;
 #[derive(Subcommand)]
 pub enum Command {
     #[command(flatten)]
+    Policy(policy::Command),
+    #[command(flatten)]
+    Project(project::Command),
+    #[command(flatten)]
     Guard(guard::Command),
     #[command(flatten)]
     Executor(executor::Command),
@@ -19,6 +25,8 @@ pub enum Command {
 impl Command {
     pub fn run(self, json: bool) -> Result<Exit> {
         match self {
+            Self::Policy(command) => command.run(json),
+            Self::Project(command) => command.run(json),
             Self::Guard(command) => command.run(json),
             Self::Executor(command) => command.run(json),
         }

@@ -1,0 +1,53 @@
+//! The commands that write, prove and apply the rules of a policy.
+
+mod check;
+mod compile;
+mod draft;
+mod gate;
+mod judge;
+mod phrasebook;
+mod test;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::exit::Exit;
+use crate::output;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Draft a policy, render it as an agents-cli extension, and have the real CLI prove it
+    Compile(compile::Arguments),
+    /// Turn a policy's sentences into a rules file
+    Draft(draft::Arguments),
+    /// Have the real CLI prove any extension folder
+    Judge(judge::Arguments),
+    /// Say what the rules make of a command, without running it
+    Check(check::Arguments),
+    /// Run every rule's examples
+    Test(test::Arguments),
+    /// Decide a command, then hand it to agents-cli. A compiled extension calls this
+    Gate(gate::Arguments),
+    /// List the sentences that need no model, and the facts that rules can read
+    Phrasebook,
+    /// Print the JSON Schema of the rules file
+    Schema,
+}
+
+impl Command {
+    pub fn run(self, json: bool) -> Result<Exit> {
+        match self {
+            Self::Compile(arguments) => compile::run(&arguments, json),
+            Self::Draft(arguments) => draft::run(&arguments, json),
+            Self::Judge(arguments) => judge::run(&arguments, json),
+            Self::Check(arguments) => check::run(&arguments, json),
+            Self::Test(arguments) => test::run(&arguments, json),
+            Self::Gate(arguments) => gate::run(arguments),
+            Self::Phrasebook => phrasebook::run(json),
+            Self::Schema => {
+                output::json(&gatewright_rules::format::schema());
+                Ok(Exit::DONE)
+            }
+        }
+    }
+}

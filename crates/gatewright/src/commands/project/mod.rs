@@ -1,0 +1,22 @@
+//! The commands that put a compiled policy in a project and keep it standing.
+
+mod apply;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::exit::Exit;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Judge a compiled extension, install it in this project, and confirm that it is live
+    Apply(apply::Arguments),
+}
+
+impl Command {
+    pub fn run(self, json: bool) -> Result<Exit> {
+        match self {
+            Self::Apply(arguments) => apply::run(&arguments, json),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Finding the real CLI, and the options of the commands that run it.
+
+use anyhow::Result;
+use clap::Args;
+use gatewright_agents_cli::scripts::Confine;
+use gatewright_agents_cli::{Error, Installation, Session, Start};
+
+use crate::output::FAINT;
+use crate::settings;
+
+#[derive(Args)]
+pub struct CliOptions {
+    /// If no agents-cli is found, install one in Gatewright's home
+    #[arg(long)]
+    install_judge: bool,
+    /// Start agents-cli afresh for every step, instead of forking one import of it
+    #[arg(long)]
+    cold: bool,
+    #[command(flatten)]
+    pub scripts: ScriptOptions,
+}
+
+#[derive(Args)]
+pub struct ScriptOptions {
+    /// Run scripts under judgement even where the system cannot confine them
+    #[arg(long)]
+    allow_unconfined_scripts: bool,
+}
+
+impl CliOptions {
+    pub fn session(&self) -> Result<Session> {
+        let home = settings::home()?;
+        let installation = match Installation::find(&home) {
+            Err(Error::Missing(_)) if self.install_judge => {
+                gatewright_agents_cli::install(&home, &mut |line| note!("{FAINT}{line}{FAINT:#}"))
+            }
+            found => found,
+        };
+        Ok(Session::new(installation?, &home, if self.cold { Start::Cold } else { Start::Warm })?)
+    }
+}
+
+impl ScriptOptions {
+    pub fn confine(&self) -> Confine {
+        if self.allow_unconfined_scripts { Confine::IfPossible } else { Confine::Always }
+    }
+}

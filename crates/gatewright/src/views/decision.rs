@@ -1,0 +1,70 @@
+//! A decision, one line a rule.
+
+use gatewright_rules::{Decision, Outcome, Policy, RuleResult, Status, words};
+
+use crate::output::{BAD, CAUTION, FAINT, GOOD, count, one_line};
+
+pub fn text(decision: &Decision, policy: &Policy) -> String {
+    let width = decision.rules.iter().map(|rule| rule.id.len()).max().unwrap_or_default();
+    let mut lines = Vec::new();
+    for rule in &decision.rules {
+        let style = match rule.status {
+            Status::Pass => GOOD,
+            Status::Skip => FAINT,
+            Status::Block => BAD,
+            Status::Warn | Status::Waived | Status::Overridden => CAUTION,
+        };
+        lines.push(format!(
+            "{style}{:6}{style:#} {:width$}  {}",
+            rule.status.word(),
+            rule.id,
+            one_line(&rule.message)
+        ));
+        lines.extend(
+            details(rule)
+                .into_iter()
+                .map(|detail| format!("{:6} {:width$}  {}", "", "", one_line(&detail))),
+        );
+    }
+    lines.extend(decision.notes.iter().map(|note| format!("note: {}", one_line(note))));
+    let gaps = policy.file().not_enforced.len();
+    if gaps > 0 {
+        lines.push(format!(
+            "note: this leaves out {} of the policy; see not_enforced in the rules file",
+            count(gaps, "sentence")
+        ));
+    }
+
+    let command = words::typed(&decision.command);
+    let tally =
+        |outcome| decision.rules.iter().filter(|rule| rule.status.outcome() == outcome).count();
+    lines.push(match decision.outcome {
+        Outcome::Allow => format!("{GOOD}{command} is allowed.{GOOD:#}"),
+        Outcome::Warn => format!(
+            "{CAUTION}{command} is allowed, with {}.{CAUTION:#}",
+            count(tally(Outcome::Warn), "warning")
+        ),
+        Outcome::Ask | Outcome::Deny => {
+            format!("{BAD}{command} is blocked by {}.{BAD:#}", count(tally(Outcome::Deny), "rule"))
+        }
+    });
+    lines.join("\n")
+}
+
+fn details(rule: &RuleResult) -> Vec<String> {
+    if let Some(waiver) = &rule.waiver {
+        return vec![format!(
+            "NOT MET, but waived until {} by {}: {}",
+            waiver.until, waiver.by, waiver.reason
+        )];
+    }
+    if let Some(flag) = &rule.overridden_by {
+        return vec![format!("WARNING: NOT MET, but overridden by {flag}")];
+    }
+    let source = rule
+        .source
+        .iter()
+        .filter(|_| rule.status.objects())
+        .map(|source| format!("policy: {source}"));
+    source.chain(rule.fix.iter().map(|fix| format!("fix: {fix}"))).collect()
+}
