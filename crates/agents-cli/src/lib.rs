@@ -16,6 +16,7 @@ pub mod scripts;
 mod session;
 mod stage;
 pub mod surface;
+pub mod verify;
 
 pub use error::Error;
 pub use install::{JUDGE_VERSION, install};

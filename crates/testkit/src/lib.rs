@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a failure here should fail the test")]
 
 pub mod model_server;
+pub mod real_cli;
 
 use std::ffi::{OsStr, OsString};
 use std::fs;

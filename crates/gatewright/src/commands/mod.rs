@@ -2,8 +2,10 @@
 
 mod executor;
 mod guard;
+mod packages;
 mod policy;
 mod project;
+mod rehearsal;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -17,9 +19,13 @@ pub enum Command {
     #[command(flatten)]
     Project(project::Command),
     #[command(flatten)]
+    Rehearsal(rehearsal::Command),
+    #[command(flatten)]
     Guard(guard::Command),
     #[command(flatten)]
     Executor(executor::Command),
+    #[command(flatten)]
+    Packages(packages::Command),
 }
 
 impl Command {
@@ -27,8 +33,10 @@ impl Command {
         match self {
             Self::Policy(command) => command.run(json),
             Self::Project(command) => command.run(json),
+            Self::Rehearsal(command) => command.run(json),
             Self::Guard(command) => command.run(json),
             Self::Executor(command) => command.run(json),
+            Self::Packages(command) => command.run(json),
         }
     }
 }

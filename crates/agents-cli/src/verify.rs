@@ -1,0 +1,1 @@
+//! Checks that a compiled policy is in force in a project.

@@ -1,0 +1,15 @@
+//! The commands for rehearsal.
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::exit::Exit;
+
+#[derive(Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self, _json: bool) -> Result<Exit> {
+        match self {}
+    }
+}

@@ -1,0 +1,1 @@
+//! Autohand v1 extension packages: validation, store, trust and registry.
