@@ -1,1 +1,29 @@
-//! Reads a shell command and rates its risk.
+//! Reads a shell command and rates its risk. Nothing is ever run.
+//!
+//! ```
+//! use gatewright_guard::{Context, Guard, Risk, Shell};
+//!
+//! let context = Context::new(Shell::Bash, "/home/ada/shop", "/home/ada");
+//! let guard = Guard::default();
+//! assert_eq!(guard.assess("D=~; sudo rm -fr \"$D\"/", &context).risk, Risk::Critical);
+//! assert!(guard.assess("git commit -m 'Never rm -rf /'", &context).decision.proceeds());
+//! ```
+
+mod analysis;
+mod assessment;
+mod context;
+mod guard;
+mod knowledge;
+mod languages;
+mod lists;
+mod mask;
+mod paths;
+mod syntax;
+mod unknown;
+mod wildcard;
+
+pub use assessment::{Assessment, Risk};
+pub use context::{Context, Shell};
+pub use guard::{Guard, MAX_COMMAND_BYTES, Options};
+pub use knowledge::{Knowledge, KnowledgeError};
+pub use mask::mask_secrets;

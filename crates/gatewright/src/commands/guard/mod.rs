@@ -1,15 +1,32 @@
 //! The guard's commands.
 
-use anyhow::Result;
-use clap::Subcommand;
+mod assess;
+mod settings;
 
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+use clap::Subcommand;
+use gatewright_guard::{Context, Shell};
+
+pub use self::settings::options;
 use crate::exit::Exit;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Rate a shell command's risk, and run nothing
+    Assess(assess::Arguments),
+}
 
 impl Command {
-    pub fn run(self, _json: bool) -> Result<Exit> {
-        match self {}
+    pub fn run(self, json: bool) -> Result<Exit> {
+        match self {
+            Self::Assess(arguments) => assess::run(arguments, json),
+        }
     }
+}
+
+fn context(shell: Shell, directory: PathBuf) -> Result<Context> {
+    let home = std::env::home_dir().context("no home folder; set HOME")?;
+    Ok(Context::new(shell, directory, home))
 }

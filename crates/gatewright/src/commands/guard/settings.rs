@@ -1,0 +1,62 @@
+//! Builds the guard from the `[guard]` tables and the knowledge files that they name.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use gatewright_exec::files;
+use gatewright_guard::{Knowledge, Options};
+use serde::Deserialize;
+
+use crate::settings;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Table {
+    allowed_commands: Vec<String>,
+    blocked_commands: Vec<String>,
+    exceptions: Vec<String>,
+    /// Relative to the folder of the settings file.
+    knowledge: Vec<PathBuf>,
+}
+
+/// The guard's options for a project: the user's, tightened by the project's own.
+pub fn options(project_root: &Path) -> Result<Options> {
+    let layers = settings::section::<Table>("guard", project_root)?;
+    let (user, project) = (layers.user.unwrap_or_default(), layers.project.unwrap_or_default());
+    let home = settings::home()?;
+    let advice = || format!("move it to the settings in {}", home.display());
+    // In the settings folder itself, the user's file is also found as the project's.
+    let project = if project_root == home { Table::default() } else { project };
+    if !project.exceptions.is_empty() {
+        let file = project_root.join("gatewright.toml");
+        bail!(
+            "`exceptions` in {} would let a project loosen the guard; {}",
+            file.display(),
+            advice()
+        );
+    }
+
+    let mut options = Options::default();
+    for file in &user.knowledge {
+        options.knowledge.push(read_knowledge(&home.join(file))?);
+    }
+    for file in project.knowledge.iter().map(|file| project_root.join(file)) {
+        let knowledge = read_knowledge(&file)?;
+        if let Some(key) = knowledge.loosening_key() {
+            bail!(
+                "`{key}` in {} would let a project loosen the guard; {}",
+                file.display(),
+                advice()
+            );
+        }
+        options.knowledge.push(knowledge);
+    }
+    options.allowed = vec![user.allowed_commands, project.allowed_commands];
+    options.blocked = [user.blocked_commands, project.blocked_commands].concat();
+    options.exceptions = user.exceptions;
+    Ok(options)
+}
+
+fn read_knowledge(path: &Path) -> Result<Knowledge> {
+    Knowledge::parse(&files::read_text(path)?).with_context(|| format!("fix {}", path.display()))
+}

@@ -1,0 +1,145 @@
+//! Redirections, and the files that a command line makes before it uses them.
+
+use std::collections::{HashMap, HashSet};
+
+use super::state::State;
+use super::{Analysis, STEP};
+use crate::paths::{self, Access};
+use crate::syntax::Redirect;
+use crate::{Risk, unknown};
+
+#[derive(Default)]
+pub struct Files {
+    contents: HashMap<String, String>,
+    folders: HashSet<String>,
+    /// Where moved files went, which may be the only copy.
+    pub moved: HashSet<String>,
+}
+
+impl Files {
+    /// The path under which a process substitution's output is read.
+    pub fn pipe(&mut self, content: String) -> String {
+        let path = format!("/dev/fd/{}", 63 + self.contents.len());
+        self.contents.insert(path.clone(), content);
+        path
+    }
+
+    /// What the command line has put in this file.
+    pub fn written(&self, path: &str, state: &State) -> Option<&String> {
+        self.contents.get(&state.resolve(path))
+    }
+
+    pub fn is_folder(&self, path: &str, state: &State) -> bool {
+        let path = state.resolve(path);
+        self.folders.contains(&path) || state.machine.is_folder(&path)
+    }
+}
+
+pub struct Target {
+    path: String,
+    append: bool,
+    standard_output: bool,
+}
+
+impl Analysis<'_> {
+    /// Rates one access to one path. Every path that a command touches passes through here.
+    pub(super) fn touch(&mut self, access: Access, typed: &str, state: &State) {
+        if typed.is_empty() || !self.spend(STEP + 64 * typed.len().min(4096)) {
+            return;
+        }
+        let path = state.machine.resolve(&state.directory, typed, access.follows_links());
+        let moved_here = self.files.moved.contains(&path);
+        let rating =
+            paths::rate(access, &path, moved_here, &state.machine, &self.options.knowledge);
+        self.note_with(rating.risk, &rating.reason, rating.safer);
+        if access == Access::Create {
+            self.files.folders.insert(path);
+        }
+    }
+
+    /// What reading the file would give.
+    pub(super) fn content(&mut self, path: &str, state: &State, input: &str) -> String {
+        let content = match path {
+            "-" | "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0" => input,
+            "/dev/null" => "",
+            _ if path.starts_with("/dev/tcp/") || path.contains("://") => unknown::DOWNLOAD,
+            _ => self.files.written(path, state).map_or(unknown::LOCAL, String::as_str),
+        }
+        .to_owned();
+        if self.spend(content.len()) { content } else { String::new() }
+    }
+
+    /// Remembers what a file holds, in case it is run later.
+    pub(super) fn remember(&mut self, path: &str, content: &str, append: bool, state: &State) {
+        let path = state.resolve(path);
+        if path.starts_with("/dev/") || !self.spend(content.len()) {
+            return;
+        }
+        let known = self.files.contents.entry(path).or_default();
+        if !append {
+            known.clear();
+        }
+        // A program's output, saved to disk, is as much a local file as any other.
+        known.push_str(if content == unknown::ANY { unknown::LOCAL } else { content });
+    }
+
+    /// The command's new input, if it has one, and the files that it writes to.
+    pub(super) fn open_redirects(
+        &mut self,
+        redirects: &[Redirect],
+        state: &mut State,
+        input: &str,
+    ) -> (Option<String>, Vec<Target>) {
+        let (mut own_input, mut targets) = (None::<String>, Vec::new());
+        for redirect in redirects {
+            // Inputs add up: any of them may be the one that the program reads.
+            let mut add = |text: String| own_input.get_or_insert_default().push_str(&text);
+            match redirect {
+                Redirect::Text(body) => {
+                    let text = self.text(body.get().map_or(&[], Vec::as_slice), state, input);
+                    add(if text.ends_with('\n') { text } else { text + "\n" });
+                }
+                Redirect::Read(word) => {
+                    let path = self.text(word, state, input);
+                    self.touch(Access::Read, &path, state);
+                    add(self.content(&path, state, input));
+                }
+                Redirect::Write { target, append, standard_output } => {
+                    let path = self.text(target, state, input);
+                    if path.starts_with("/dev/tcp/") {
+                        add(unknown::DOWNLOAD.to_owned());
+                        self.note(Risk::Low, "");
+                    }
+                    targets.push(Target {
+                        path,
+                        append: *append,
+                        standard_output: *standard_output,
+                    });
+                }
+            }
+        }
+        (own_input, targets)
+    }
+
+    /// Rates the writes, and gives what is left on standard output.
+    pub(super) fn write_redirects<'a>(
+        &mut self,
+        targets: &[Target],
+        state: &State,
+        output: &'a str,
+    ) -> &'a str {
+        for Target { path, append, standard_output } in targets {
+            let access = match (append, *standard_output && output.trim().is_empty()) {
+                (true, _) => Access::Edit,
+                (false, true) => Access::Empty,
+                (false, false) => Access::Write,
+            };
+            self.touch(access, path, state);
+            if *standard_output {
+                self.remember(path, output, *append, state);
+            }
+        }
+        let leaves = |target: &Target| target.standard_output && target.path != "/dev/stdout";
+        if targets.iter().any(leaves) { "" } else { output }
+    }
+}

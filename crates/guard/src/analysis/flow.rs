@@ -1,0 +1,225 @@
+//! Lists, pipelines, conditions and loops. Each takes the states that it may start in and gives
+//! those that it may end in, so `cd build; rm -r *` is also judged for a `cd` that fails.
+
+use std::rc::Rc;
+
+use super::Analysis;
+use super::state::{State, distinct};
+use crate::syntax::{Chain, Command, Kind, Pipeline, Script};
+use crate::unknown;
+
+/// A command's standard input, and what it has printed.
+pub struct Streams<'a> {
+    pub input: &'a str,
+    pub output: String,
+}
+
+impl<'a> Streams<'a> {
+    pub fn new(input: &'a str) -> Self {
+        Self { input, output: String::new() }
+    }
+}
+
+/// The states in which the last command may have had this result, and may have had the other.
+fn split(states: &[State], succeeded: bool) -> (Vec<State>, Vec<State>) {
+    let side = |result: bool| {
+        let possible = states.iter().filter(|state| state.succeeded != Some(!result));
+        possible.map(|state| state.clone().ending(Some(result))).collect()
+    };
+    (side(succeeded), side(!succeeded))
+}
+
+impl Analysis<'_> {
+    pub(super) fn script(
+        &mut self,
+        script: &Script,
+        states: Vec<State>,
+        io: &mut Streams,
+    ) -> Vec<State> {
+        let mut states = states;
+        let mut exited = false;
+        for chain in script {
+            let next = self.chain(chain, states.clone(), io);
+            // What follows an `exit` is still judged, in case the exit is misread.
+            exited |= next.is_empty() && !chain.background;
+            if !next.is_empty() && !chain.background {
+                states = next;
+            }
+        }
+        if exited { Vec::new() } else { states }
+    }
+
+    /// What a script prints when it runs in a subshell.
+    pub(super) fn capture(&mut self, script: &Script, state: &State, input: &str) -> String {
+        let mut io = Streams::new(input);
+        self.script(script, vec![state.clone()], &mut io);
+        io.output
+    }
+
+    fn chain(&mut self, chain: &Chain, mut states: Vec<State>, io: &mut Streams) -> Vec<State> {
+        self.forks += usize::from(chain.background);
+        for pipeline in &chain.pipelines {
+            let (taken, skipped) = match pipeline.after_success {
+                Some(needed) => split(&states, needed),
+                None => (states.clone(), Vec::new()),
+            };
+            if taken.is_empty() {
+                self.pipeline(pipeline, states.clone(), &mut Streams::new(io.input));
+            } else {
+                states = distinct(self.pipeline(pipeline, taken, io).into_iter().chain(skipped));
+            }
+        }
+        self.forks -= usize::from(chain.background);
+        if matches!(chain.pipelines.as_slice(), [only] if !only.negated) && !self.testing {
+            states.retain(|state| !state.exits_on_failure || state.succeeded != Some(false));
+        }
+        states
+    }
+
+    fn pipeline(
+        &mut self,
+        pipeline: &Pipeline,
+        states: Vec<State>,
+        io: &mut Streams,
+    ) -> Vec<State> {
+        let (mut ends, mut outputs) = (Vec::new(), Vec::new());
+        // States that differ only in the last result run alike.
+        for state in distinct(states.into_iter().map(|state| state.ending(None))) {
+            let mut own = Streams::new(io.input);
+            if let [command] = pipeline.commands.as_slice() {
+                ends.extend(self.command(command, state, &mut own));
+            } else {
+                self.forks += 1;
+                own.output =
+                    pipeline.commands.iter().fold(io.input.to_owned(), |input, command| {
+                        let mut stage = Streams::new(&input);
+                        self.command(command, state.clone(), &mut stage);
+                        stage.output
+                    });
+                self.forks -= 1;
+                ends.push(state);
+            }
+            outputs.push(own.output);
+        }
+        outputs.dedup();
+        match outputs.as_slice() {
+            [output] => io.output.push_str(output),
+            _ => io.output.push_str(&unknown::derived_from(&outputs.concat())),
+        }
+        for state in ends.iter_mut().filter(|_| pipeline.negated) {
+            state.succeeded = state.succeeded.map(|succeeded| !succeeded);
+        }
+        ends
+    }
+
+    pub(super) fn command(
+        &mut self,
+        command: &Command,
+        mut state: State,
+        io: &mut Streams,
+    ) -> Vec<State> {
+        self.spend(state.weight() + io.input.len());
+        let outer = std::mem::replace(&mut self.source, Rc::clone(&command.source));
+        let excused = self.excused.take();
+        let ends = self.nested(|this| {
+            let (input, targets) = this.open_redirects(&command.redirects, &mut state, io.input);
+            let mut own = Streams::new(input.as_deref().unwrap_or(io.input));
+            let ends = this.construct(&command.kind, state.clone(), &mut own);
+            this.spend(own.output.len());
+            let is_bare = |words: &[_]| words.is_empty() && input.is_some();
+            if matches!(&command.kind, Kind::Simple { words, .. } if is_bare(words)) {
+                // `$(<file)`
+                own.input.clone_into(&mut own.output);
+            }
+            io.output.push_str(this.write_redirects(&targets, &state, &own.output));
+            ends
+        });
+        (self.source, self.excused) = (outer, excused);
+        ends.unwrap_or_default()
+    }
+
+    fn construct(&mut self, kind: &Kind, mut state: State, io: &mut Streams) -> Vec<State> {
+        match kind {
+            Kind::Simple { assignments, words } => self.simple(assignments, words, state, io),
+            Kind::Group(body) => self.script(body, vec![state], io),
+            Kind::Subshell(body) => {
+                io.output = self.capture(body, &state, io.input);
+                vec![state]
+            }
+            Kind::If { arms, otherwise } => {
+                let (mut ends, mut remaining) = (Vec::new(), vec![state]);
+                for (condition, body) in arms {
+                    let tested = self.condition(condition, remaining, io);
+                    let (passed, failed) = split(&tested, true);
+                    let or_tested =
+                        |side: Vec<_>| if side.is_empty() { tested.clone() } else { side };
+                    ends.extend(self.script(body, or_tested(passed), io));
+                    remaining = or_tested(failed);
+                }
+                ends.extend(self.script(otherwise, remaining, io));
+                distinct(ends.into_iter().map(|state| state.ending(None)))
+            }
+            Kind::While { condition, body } => self.repeat(vec![state], |this, states| {
+                let tested = this.condition(condition, states, io);
+                this.script(body, tested, io)
+            }),
+            Kind::For { name, items, body } => {
+                let mut items = self.fields(items, &mut state, io.input);
+                if items.is_empty() {
+                    items.push(unknown::NAME.to_owned());
+                }
+                let mut states = vec![state];
+                for item in &items {
+                    states.iter_mut().for_each(|state| state.set(name, item));
+                    let ends = self.script(body, states.clone(), io);
+                    states = distinct(ends.into_iter().chain(states).map(|end| end.ending(None)));
+                }
+                states
+            }
+            Kind::Case { words, arms } => {
+                self.fields(words, &mut state, io.input);
+                let mut ends = vec![state.clone()];
+                for arm in arms {
+                    ends.extend(self.script(arm, vec![state.clone()], io));
+                }
+                distinct(ends)
+            }
+            Kind::Test(word) => {
+                self.text(word, &mut state, io.input);
+                vec![state]
+            }
+            Kind::Function { name, body } => {
+                self.functions.define(name, body, &mut state);
+                vec![state]
+            }
+        }
+    }
+
+    /// Follows a test, whose failure `set -e` lets pass.
+    fn condition(&mut self, script: &Script, states: Vec<State>, io: &mut Streams) -> Vec<State> {
+        let outer = std::mem::replace(&mut self.testing, true);
+        let mut own = Streams::new(io.input);
+        let ends = self.script(script, states.clone(), &mut own);
+        io.output.push_str(&own.output);
+        self.testing = outer;
+        if ends.is_empty() { states } else { ends }
+    }
+
+    /// Follows a loop until a round reaches no new state.
+    fn repeat(
+        &mut self,
+        mut states: Vec<State>,
+        mut round: impl FnMut(&mut Self, Vec<State>) -> Vec<State>,
+    ) -> Vec<State> {
+        const MAX_ROUNDS: usize = 10;
+        for _ in 0..MAX_ROUNDS {
+            let ends = round(self, states.clone()).into_iter().map(|state| state.ending(None));
+            let next = distinct(states.iter().cloned().chain(ends));
+            if next == states {
+                break;
+            }
+            states = next;
+        }
+        states
+    }
+}

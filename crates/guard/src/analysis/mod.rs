@@ -1,0 +1,140 @@
+//! Follows a parsed command the way a shell would, without running anything.
+
+mod actions;
+mod braces;
+mod builtins;
+mod call;
+mod code;
+mod expand;
+mod files;
+mod find;
+mod flow;
+mod functions;
+mod printing;
+mod state;
+mod wrappers;
+
+use std::rc::Rc;
+
+use crate::assessment::Finding;
+use crate::knowledge::Language;
+use crate::{Context, MAX_COMMAND_BYTES, Options, Risk, Shell, mask_secrets, unknown};
+use state::State;
+
+/// The work allowed for one command line, counted in bytes handled.
+const FUEL: usize = 16 * MAX_COMMAND_BYTES;
+/// The cost of one command or path, apart from its bytes.
+const STEP: usize = 1024;
+const MAX_DEPTH: usize = 48;
+const MAX_QUOTED_CHARACTERS: usize = 100;
+
+struct Analysis<'a> {
+    options: &'a Options,
+    risk: Risk,
+    findings: Vec<Finding>,
+    fuel: usize,
+    depth: usize,
+    /// The command being followed, as typed.
+    source: Rc<str>,
+    /// The highest risk that an exception lifts from it.
+    excused: Option<Risk>,
+    files: files::Files,
+    functions: functions::Functions,
+    /// How many pipelines and background jobs enclose the command.
+    forks: usize,
+    /// Whether the command is the test of an `if` or a loop.
+    testing: bool,
+    /// Ways to fetch the latest download without running it.
+    safer_download: Vec<String>,
+}
+
+/// The risk of a command line, and what is behind it.
+pub fn analyse(command: &str, context: &Context, options: &Options) -> (Risk, Vec<Finding>) {
+    let mut analysis = Analysis {
+        options,
+        risk: Risk::Safe,
+        findings: Vec::new(),
+        fuel: FUEL,
+        depth: 0,
+        source: "".into(),
+        excused: None,
+        files: files::Files::default(),
+        functions: functions::Functions::default(),
+        forks: 0,
+        testing: false,
+        safer_download: Vec::new(),
+    };
+    if command.len() > MAX_COMMAND_BYTES {
+        analysis.give_up(&format!("is over the limit of {} MiB", MAX_COMMAND_BYTES >> 20));
+    } else if command.contains('\0') {
+        analysis.give_up("holds a NUL byte, which shells read in different ways");
+    } else {
+        let state = State::new(context);
+        let is_windows = matches!(context.shell, Shell::PowerShell | Shell::Cmd);
+        let language = if is_windows { Language::Windows } else { Language::Shell };
+        analysis.interpret(language, command, &state, "");
+        analysis.follow_uncalled_functions(&state);
+    }
+    if analysis.fuel == 0 {
+        analysis.fuel = STEP;
+        analysis.give_up("takes too much work to follow; split it up");
+    }
+    (analysis.risk, analysis.findings)
+}
+
+impl Analysis<'_> {
+    /// Takes fuel, and tells whether to go on.
+    fn spend(&mut self, amount: usize) -> bool {
+        self.fuel = self.fuel.saturating_sub(amount);
+        self.fuel > 0
+    }
+
+    /// Goes one level deeper, unless the work has hit a limit.
+    fn nested<T>(&mut self, follow: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth >= MAX_DEPTH {
+            self.fuel = 0;
+        }
+        if !self.spend(STEP) {
+            return None;
+        }
+        self.depth += 1;
+        let result = follow(self);
+        self.depth -= 1;
+        Some(result)
+    }
+
+    fn note(&mut self, risk: Risk, reason: &str) {
+        self.note_with(risk, reason, Vec::new());
+    }
+
+    /// Records that the current command does something. `reason` continues "`the command` …".
+    fn note_with(&mut self, risk: Risk, reason: &str, safer: Vec<String>) {
+        if risk >= Risk::High && self.excused >= Some(risk) {
+            return self.note(Risk::Medium, &format!("{reason}, but an exception allows it"));
+        }
+        self.risk = self.risk.max(risk);
+        if risk < Risk::Medium || risk < self.risk.min(Risk::High) {
+            return;
+        }
+        self.spend(self.source.len() + reason.len() + self.findings.len());
+        let reason = format!("{} {}", self.subject(), mask_secrets(&unknown::shown(reason)));
+        if !self.findings.iter().any(|finding| finding.reason == reason) {
+            self.findings.push(Finding { risk, reason, safer });
+        }
+    }
+
+    /// Records something that cannot be worked out. Under an allow list, that is a refusal.
+    fn give_up(&mut self, reason: &str) {
+        self.note(if self.options.has_allow_list() { Risk::Critical } else { Risk::High }, reason);
+    }
+
+    fn subject(&self) -> String {
+        if self.source.is_empty() {
+            return "The command".to_owned();
+        }
+        let masked = mask_secrets(&unknown::shown(&self.source));
+        let line = masked.lines().next().unwrap_or_default();
+        let start: String = line.chars().take(MAX_QUOTED_CHARACTERS).collect();
+        format!("`{start}{}`", if start == masked { "" } else { "…" })
+    }
+}

@@ -1,0 +1,145 @@
+//! Programs that start other commands in ways that knowledge files cannot describe.
+
+use super::Analysis;
+use super::call::Call;
+use super::state::State;
+use crate::knowledge::{self, Arguments, Language};
+use crate::{unknown, wildcard};
+
+const SHELLS: &str = "sh|bash|zsh|dash|ash|ksh|mksh|fish|csh|tcsh|rbash";
+
+impl Analysis<'_> {
+    /// The program's output, or `None` if it is not one of these.
+    pub(super) fn wrapper(&mut self, call: Call) -> Option<String> {
+        match call.name {
+            "find" | "gfind" => Some(self.find(call)),
+            "fd" | "fdfind" => Some(self.fd(call)),
+            "xargs" | "gxargs" | "parallel" => Some(self.xargs(call)),
+            name if wildcard::matches_any(SHELLS, name) => Some(self.shell(call)),
+            _ => None,
+        }
+    }
+
+    fn shell(&mut self, Call { arguments, state, input, .. }: Call) -> String {
+        let mut child = state.child();
+        let mut letters = String::new();
+        let mut words = arguments.iter().peekable();
+        while let Some(option) = words.next_if(|word| word.starts_with(['-', '+'])) {
+            match option.as_str() {
+                "--" | "-" => break,
+                "--version" | "--help" => return unknown::ANY.to_owned(),
+                "--command" => letters.push('c'),
+                "--rcfile" | "--init-file" => drop(words.next()),
+                long if long.starts_with("--") => {}
+                short => {
+                    letters.push_str(short.strip_prefix('-').unwrap_or_default());
+                    words.next_if(|_| short.contains(['o', 'O']));
+                }
+            }
+        }
+        // `-n` only checks the syntax.
+        if letters == "n" {
+            return unknown::ANY.to_owned();
+        }
+        child.exits_on_failure = letters.contains('e');
+        let (code, input) = if letters.contains('c') {
+            let code = words.next().cloned().unwrap_or_default();
+            child.set("0", words.next().map_or("sh", String::as_str));
+            (code, input)
+        } else if let Some(file) = words.next_if(|_| !letters.contains('s')) {
+            child.set("0", file);
+            (self.content(file, state, input), input)
+        } else {
+            (input.to_owned(), "")
+        };
+        child.set_all("@", words.cloned().collect());
+        self.interpret(Language::Shell, &code, &child, input)
+    }
+
+    /// Follows a script that the command line wrote and now starts by its path.
+    pub(super) fn run_file(
+        &mut self,
+        script: &str,
+        argv: &[String],
+        state: &State,
+        input: &str,
+    ) -> String {
+        let interpreter = script.lines().next().filter(|line| line.starts_with("#!"));
+        let is_shell = interpreter.is_none_or(|line| {
+            line.split(['/', ' ']).any(|word| wildcard::matches_any(SHELLS, word))
+        });
+        let mut child = state.child();
+        child.set_all("@", argv.iter().skip(1).cloned().collect());
+        self.interpret(
+            if is_shell { Language::Shell } else { Language::Script },
+            script,
+            &child,
+            input,
+        )
+    }
+
+    fn xargs(&mut self, Call { name, arguments, state, input }: Call) -> String {
+        let program = knowledge::programs(name, &[]).first().copied();
+        let sorted = Arguments::new(arguments, program);
+        let start = sorted.position_of(0);
+        let own = |names| {
+            let mut options = sorted.options.iter().filter(|option| option.position < start);
+            options.rfind(|option| wildcard::matches_any(names, &option.name))
+        };
+        let words = arguments.get(start..).unwrap_or_default();
+        let mut lists = words.split(|word| word.starts_with(":::"));
+        let command = lists.next().unwrap_or_default();
+        let mut items: Vec<String> = lists.flatten().cloned().collect();
+
+        let input = match own("-a|--arg-file").and_then(|option| option.value) {
+            Some(file) => self.content(file, state, input),
+            None => input.to_owned(),
+        };
+        let placeholder = own("-I|-i|-J|--replace").map(|option| option.value.unwrap_or("{}"));
+        if placeholder.is_some() || name == "parallel" {
+            items.extend(input.lines().map(|line| line.trim().to_owned()));
+        } else {
+            let input = input.replace('\0', " ");
+            let split = || input.split_whitespace().map(String::from).collect();
+            items.extend(shlex::split(&input).unwrap_or_else(split));
+        }
+        if items.is_empty() {
+            items.push(unknown::ANY.to_owned());
+        }
+
+        if name == "parallel" {
+            let mut template = command.join(" ");
+            if !template.contains('{') {
+                template.push_str(" {}");
+            }
+            for item in &items {
+                self.interpret(Language::Shell, &template.replace("{}", item), &state.child(), "");
+            }
+        } else if let Some(placeholder) = placeholder {
+            self.run_for_each(command, placeholder, &items, state);
+        } else if command.is_empty() {
+            return items.join(" ") + "\n";
+        } else {
+            self.run(&[command, &items].concat(), state, "");
+        }
+        unknown::derived_from(&input)
+    }
+
+    /// Follows a command once for each item, with the item in place of the placeholder.
+    pub(super) fn run_for_each(
+        &mut self,
+        command: &[String],
+        placeholder: &str,
+        items: &[String],
+        state: &State,
+    ) {
+        let uses: usize = command.iter().map(|word| 1 + word.matches(placeholder).count()).sum();
+        for item in items {
+            if !self.spend(uses.saturating_mul(item.len() + 1)) {
+                return;
+            }
+            let argv: Vec<String> = command.iter().map(|w| w.replace(placeholder, item)).collect();
+            self.run(&argv, state, "");
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The layout of a knowledge file. `docs/guard-knowledge.md` explains each key.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer};
+
+use super::Pattern;
+use super::selector::Selector;
+use crate::Risk;
+use crate::paths::Access;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct File {
+    pub version: u32,
+    #[serde(default, rename = "program")]
+    pub programs: Vec<Program>,
+    #[serde(default)]
+    pub paths: Paths,
+    #[serde(default)]
+    pub examples: Examples,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Examples {
+    pub allow: Vec<String>,
+    pub ask: Vec<String>,
+    pub deny: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Paths {
+    pub streams: Words,
+    pub temporary: Words,
+    pub vital: Words,
+    pub system: Words,
+    pub secret: Words,
+    pub settings: Words,
+    pub protected: Words,
+    pub disposable: Words,
+    pub source: Words,
+    pub precious: Words,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Program {
+    pub names: Words,
+    /// Options that take a value. With `=` at its end, only a value in the same word.
+    #[serde(default)]
+    pub values: Words,
+    /// Patterns under which no rule's risk holds.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub harmless: Vec<Pattern>,
+    #[serde(default)]
+    pub read_only: bool,
+    /// The first operand picks the action, so it must be known.
+    #[serde(default)]
+    pub subcommands: bool,
+    #[serde(default)]
+    pub ignore_case: bool,
+    /// Long options may be cut short.
+    #[serde(default)]
+    pub abbreviations: bool,
+    /// Where the program works, if not in the current directory.
+    #[serde(default)]
+    pub directory: Selector,
+    #[serde(default, rename = "rule")]
+    pub rules: Vec<Rule>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    /// With no pattern, the rule always holds.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub when: Vec<Pattern>,
+    pub risk: Option<Risk>,
+    #[serde(default)]
+    pub reason: String,
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub safer: Vec<String>,
+    #[serde(default)]
+    pub does: BTreeMap<Action, Selector>,
+    /// What it does happens on another machine or in a container.
+    #[serde(default)]
+    pub remote: bool,
+    pub prints: Option<Prints>,
+}
+
+impl Rule {
+    pub fn fault(&self) -> Option<&'static str> {
+        match self.risk {
+            Some(risk) if risk > Risk::Low && self.reason.is_empty() => Some("needs a `reason`"),
+            None if self.does.is_empty() && self.prints.is_none() => Some("needs a `risk`"),
+            _ => None,
+        }
+    }
+
+    /// Whether the words after the pattern belong to another command, options and all.
+    pub fn wraps(&self) -> bool {
+        self.does.values().any(Selector::takes_tail)
+    }
+}
+
+/// What a program does with some of its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    /// Starts them as a command.
+    Run,
+    /// Hands them to a script or module that is known under its own name.
+    Delegate,
+    #[serde(untagged)]
+    Interpret(Language),
+    #[serde(untagged)]
+    Touch(Access),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Language {
+    Shell,
+    Windows,
+    Sql,
+    Redis,
+    /// Python, JavaScript, Ruby, Perl, PHP and their like.
+    Script,
+}
+
+/// What a program's output is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Prints {
+    Download,
+    /// Text that is as trustworthy as a local file.
+    Local,
+    /// One plain word.
+    Name,
+    /// Some of the lines of its input.
+    Input,
+    /// Its operands.
+    Operands,
+    /// Paths below the current directory.
+    Files,
+    Project,
+    Temporary,
+}
+
+/// Words, written as one string with spaces between them or as a list.
+#[derive(Clone, Debug, Default)]
+pub struct Words(pub Vec<String>);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+enum Strings {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(match Strings::deserialize(deserializer)? {
+            Strings::One(text) => text.split_whitespace().map(String::from).collect(),
+            Strings::Many(words) => words,
+        }))
+    }
+}
+
+fn one_or_many<'de, D: Deserializer<'de>, T: From<String>>(from: D) -> Result<Vec<T>, D::Error> {
+    Ok(match Strings::deserialize(from)? {
+        Strings::One(text) => vec![text.into()],
+        Strings::Many(texts) => texts.into_iter().map(T::from).collect(),
+    })
+}

@@ -1,0 +1,98 @@
+//! What the guard knows about programs and paths. The built-in part is `knowledge/*.toml`.
+
+mod arguments;
+mod built_in;
+mod format;
+mod pattern;
+mod selector;
+
+use gatewright_rules::Outcome;
+
+pub(crate) use arguments::Arguments;
+pub(crate) use format::{Action, Language, Paths, Prints, Program, Rule, Words};
+pub(crate) use pattern::Pattern;
+pub(crate) use selector::Source;
+
+use crate::wildcard;
+
+const VERSION: u32 = 1;
+
+/// One knowledge file. It adds to the built-in knowledge and replaces none of it.
+#[derive(Clone, Debug)]
+pub struct Knowledge(format::File);
+
+/// A knowledge file that cannot be used. The message gives the place and the fix.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct KnowledgeError(String);
+
+impl Knowledge {
+    /// Reads the TOML of a knowledge file.
+    pub fn parse(text: &str) -> Result<Self, KnowledgeError> {
+        let file: format::File =
+            toml::from_str(text).map_err(|error| KnowledgeError(error.to_string()))?;
+        if file.version != VERSION {
+            let found = file.version;
+            return Err(KnowledgeError(format!(
+                "this release reads version {VERSION}, not {found}; upgrade Gatewright"
+            )));
+        }
+        for program in &file.programs {
+            let names = program.names.0.join(" ");
+            for (rule, number) in program.rules.iter().zip(1..) {
+                if let Some(fault) = rule.fault() {
+                    return Err(KnowledgeError(format!("rule {number} of `{names}` {fault}")));
+                }
+            }
+        }
+        Ok(Self(file))
+    }
+
+    /// The first key that could make the guard allow more. A project's file must have none.
+    pub fn loosening_key(&self) -> Option<&'static str> {
+        let format::File { programs, paths, .. } = &self.0;
+        let any_rule = |test: fn(&Rule) -> bool| programs.iter().flat_map(|p| &p.rules).any(test);
+        [
+            ("does", any_rule(|rule| !rule.does.is_empty())),
+            ("prints", any_rule(|rule| rule.prints.is_some())),
+            ("disposable", !paths.disposable.0.is_empty()),
+            ("temporary", !paths.temporary.0.is_empty()),
+            ("streams", !paths.streams.0.is_empty()),
+            ("settings", !paths.settings.0.is_empty()),
+        ]
+        .into_iter()
+        .find_map(|(key, used)| used.then_some(key))
+    }
+
+    /// The file's example commands, each with the decision that it should get.
+    pub fn examples(&self) -> impl Iterator<Item = (&str, Outcome)> {
+        let format::Examples { allow, ask, deny } = &self.0.examples;
+        [(allow, Outcome::Allow), (ask, Outcome::Ask), (deny, Outcome::Deny)]
+            .into_iter()
+            .flat_map(|(list, outcome)| list.iter().map(move |text| (text.as_str(), outcome)))
+    }
+}
+
+/// Every entry about the program of this name.
+pub(crate) fn programs<'a>(name: &str, added: &'a [Knowledge]) -> Vec<&'a Program> {
+    let is_named = |program: &&Program| {
+        program.names.0.iter().any(|own| wildcard::matches(&own.to_lowercase(), name))
+    };
+    let mut programs = built_in::programs(name);
+    programs.extend(added.iter().flat_map(|file| &file.0.programs).filter(is_named));
+    programs
+}
+
+/// The entries of one list of paths, from every file.
+pub(crate) fn paths(added: &[Knowledge], list: fn(&Paths) -> &Words) -> impl Iterator<Item = &str> {
+    let all = built_in::paths().into_iter().chain(added.iter().map(|file| &file.0.paths));
+    all.flat_map(move |paths| &list(paths).0).map(String::as_str)
+}
+
+/// The name under which a command is looked up: `/opt/bin/Prisma@5` is `prisma`.
+pub(crate) fn program_name(typed: &str) -> String {
+    let file = typed.rsplit('/').next().unwrap_or(typed).to_lowercase();
+    // zsh expands `=rm` to the path of rm.
+    let name = file.trim_start_matches('=').split('@').next().unwrap_or_default();
+    name.strip_suffix(".exe").unwrap_or(name).to_owned()
+}

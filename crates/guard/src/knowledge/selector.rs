@@ -1,0 +1,127 @@
+//! Names the arguments that an action applies to, such as `-o|--output` or `rest`.
+
+use serde::Deserialize;
+
+use super::Arguments;
+use crate::wildcard;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Selector(Vec<Source>);
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    Input,
+    Words(Pick),
+    /// The content of the files that these words name.
+    Files(Pick),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Pick {
+    /// The operands after the pattern.
+    Rest,
+    First,
+    Last,
+    ButFirst,
+    ButLast,
+    /// Every word after the pattern, options too.
+    Tail,
+    AfterSeparator,
+    /// The last part of each operand's path.
+    Names,
+    /// The last operand, or what the others would become inside it.
+    Destination,
+    Here,
+    Option(String),
+    /// What follows a prefix such as `of=`.
+    Prefixed(String),
+}
+
+impl TryFrom<String> for Selector {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let source = |word: &str| match word.strip_prefix('<') {
+            Some(word) => Pick::named(word).map(Source::Files),
+            None if word == "input" => Ok(Source::Input),
+            None => Pick::named(word).map(Source::Words),
+        };
+        text.split_whitespace().map(source).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl Selector {
+    pub fn sources(&self) -> &[Source] {
+        &self.0
+    }
+
+    pub fn takes_tail(&self) -> bool {
+        self.0.iter().any(|source| matches!(source, Source::Words(Pick::Tail)))
+    }
+}
+
+fn file_name(path: &str) -> &str {
+    path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
+}
+
+impl Pick {
+    fn named(word: &str) -> Result<Self, String> {
+        Ok(match word {
+            "rest" => Self::Rest,
+            "first" => Self::First,
+            "last" => Self::Last,
+            "but-first" => Self::ButFirst,
+            "but-last" => Self::ButLast,
+            "tail" => Self::Tail,
+            "--" => Self::AfterSeparator,
+            "names" => Self::Names,
+            "destination" => Self::Destination,
+            "." => Self::Here,
+            _ if word.starts_with('-') => Self::Option(word.to_owned()),
+            _ if word.ends_with(['=', '@']) => Self::Prefixed(word.to_owned()),
+            _ => return Err(format!("`{word}` selects nothing; use an option, `rest` or `tail`")),
+        })
+    }
+
+    /// The words picked, where `first` numbers the first operand after the pattern.
+    pub fn apply(
+        &self,
+        arguments: &Arguments,
+        first: usize,
+        is_folder: impl Fn(&str) -> bool,
+    ) -> Vec<String> {
+        let rest: Vec<&str> = arguments.rest(first).collect();
+        let (last, but_last) = rest.split_last().map_or((None, &[][..]), |(l, r)| (Some(*l), r));
+        let from = |position| arguments.words.iter().skip(position).map(String::as_str).collect();
+        let picked: Vec<&str> = match self {
+            Self::Rest => rest.clone(),
+            Self::First => rest.iter().copied().take(1).collect(),
+            Self::ButFirst => rest.iter().copied().skip(1).collect(),
+            Self::ButLast => but_last.to_vec(),
+            Self::Destination if but_last.is_empty() => Vec::new(),
+            Self::Destination
+                if last.is_some_and(|last| last.ends_with('/') || is_folder(last)) =>
+            {
+                let folder = last.unwrap_or_default();
+                return but_last
+                    .iter()
+                    .map(|path| format!("{folder}/{}", file_name(path)))
+                    .collect();
+            }
+            Self::Last | Self::Destination => last.into_iter().collect(),
+            Self::Tail => from(arguments.position_of(first)),
+            Self::AfterSeparator => arguments.separator.map(|at| from(at + 1)).unwrap_or_default(),
+            Self::Names => rest.iter().filter_map(|url| file_name(url).split('?').next()).collect(),
+            Self::Here => vec!["."],
+            Self::Option(names) => (arguments.options.iter())
+                .filter(|option| wildcard::matches_any(names, &option.name))
+                .filter_map(|option| arguments.value_of(option))
+                .collect(),
+            Self::Prefixed(prefix) => (arguments.words.iter())
+                .filter_map(|word| Some(word.split_once(prefix.as_str())?.1))
+                .collect(),
+        };
+        picked.into_iter().map(String::from).collect()
+    }
+}

@@ -1,0 +1,87 @@
+//! Works out where a path leads, what kind of place that is, and what touching it risks.
+
+mod rating;
+mod zone;
+
+use std::fs;
+use std::path::Path;
+
+pub use rating::{Access, rate};
+
+use crate::unknown;
+
+/// The folders that give paths their meaning, on this machine or another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Machine {
+    pub home: String,
+    /// The repository around the working directory, else that directory.
+    pub project: String,
+    /// Whether its disk is ours to look at.
+    pub local: bool,
+}
+
+impl Machine {
+    pub fn local(directory: &str, home: &Path) -> Self {
+        let home = real_path(&home.to_string_lossy());
+        let mut folders = Path::new(directory).ancestors().take_while(|up| *up != Path::new(&home));
+        let repository = folders.find(|folder| folder.join(".git").exists());
+        let project = repository.and_then(Path::to_str).unwrap_or(directory).to_owned();
+        Self { home, project, local: true }
+    }
+
+    pub fn remote() -> Self {
+        let home = format!("/home/{}", unknown::NAME);
+        Self { project: format!("{home}/{}", unknown::NAME), home, local: false }
+    }
+
+    /// An absolute path without `.` or `..`, or [`unknown::ANY`]. Links are followed, but the last
+    /// part only if `follow` is set or the path ends in a slash.
+    pub fn resolve(&self, directory: &str, typed: &str, follow: bool) -> String {
+        let joined =
+            if typed.starts_with('/') { typed.into() } else { format!("{directory}/{typed}") };
+        if !joined.starts_with('/') || joined.contains('\n') || joined.len() > MAX_PATH_BYTES {
+            return unknown::ANY.to_owned();
+        }
+        let mut path = String::new();
+        let mut on_disk = self.local;
+        let mut parts = joined.split('/').peekable();
+        while let Some(part) = parts.next() {
+            match part {
+                "" | "." => {}
+                ".." => {
+                    path.truncate(path.rfind('/').unwrap_or(0));
+                    on_disk = self.local;
+                }
+                _ => {
+                    path.extend(["/", &part.replace(unknown::is_open, "*")]);
+                    // Links under /dev and /proc lead to this process's own files.
+                    on_disk &= !matches!(path.as_str(), "/dev" | "/proc");
+                    if on_disk && (follow || parts.peek().is_some()) {
+                        match fs::symlink_metadata(&path) {
+                            Ok(found) if found.is_symlink() => path = real_path(&path),
+                            found => on_disk = found.is_ok(),
+                        }
+                        path.truncate(path.trim_end_matches('/').len());
+                    }
+                }
+            }
+        }
+        if path.is_empty() { "/".to_owned() } else { path }
+    }
+
+    pub fn is_folder(&self, path: &str) -> bool {
+        path == self.home || self.local && Path::new(path).is_dir()
+    }
+
+    /// What is at the path, if this machine's disk can be seen and something is there.
+    fn look_at(&self, path: &str) -> Option<fs::Metadata> {
+        fs::symlink_metadata(path).ok().filter(|_| self.local)
+    }
+}
+
+const MAX_PATH_BYTES: usize = 4096;
+
+/// The path with its links followed, if it exists.
+pub fn real_path(path: &str) -> String {
+    fs::canonicalize(path).map_or_else(|_| path.to_owned(), |real| real.to_string_lossy().into())
+}

@@ -1,0 +1,161 @@
+//! The risk of each way of touching each kind of place.
+
+use serde::Deserialize;
+
+use super::Machine;
+use super::zone::{Place, Zone};
+use crate::knowledge::Knowledge;
+use crate::{Risk, unknown};
+
+/// A way of touching a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Access {
+    Read,
+    /// Makes a folder, or adds files to one.
+    Create,
+    /// Appends, or edits in place.
+    Edit,
+    Write,
+    /// Wipes the content and keeps the name.
+    Empty,
+    /// Puts back the committed content.
+    Revert,
+    Move,
+    Delete,
+    DeleteTree,
+    Permit,
+    PermitTree,
+}
+
+pub struct Rating {
+    pub risk: Risk,
+    pub reason: String,
+    pub safer: Vec<String>,
+}
+
+impl Access {
+    /// Whether it acts on a link's target rather than on the link.
+    pub fn follows_links(self) -> bool {
+        !matches!(self, Self::Move | Self::Delete | Self::DeleteTree)
+    }
+
+    fn verb(self) -> &'static str {
+        match self {
+            Self::Read => "reads",
+            Self::Create => "writes into",
+            Self::Edit => "changes",
+            Self::Write => "overwrites",
+            Self::Empty => "wipes",
+            Self::Revert => "discards uncommitted changes to",
+            Self::Move => "moves",
+            Self::Delete | Self::DeleteTree => "deletes",
+            Self::Permit | Self::PermitTree => "changes who may use",
+        }
+    }
+}
+
+impl Zone {
+    fn description(self) -> &'static str {
+        match self {
+            Self::Unknown => "which is only known when the command runs",
+            Self::Stream | Self::Device => "a device",
+            Self::Vital => "which the machine or its user cannot do without",
+            Self::System => "a part of the system",
+            Self::Secret => "which holds credentials",
+            Self::Settings => "which holds the user's settings",
+            Self::Protected => "which is protected",
+            Self::WholeProject => "which holds the whole project",
+            Self::History => "the repository's history",
+            Self::Precious => "which version control is unlikely to hold",
+            Self::Project => "a part of the project",
+            Self::Disposable => "which can be made again",
+            Self::Outside => "which is outside the project",
+        }
+    }
+}
+
+/// Rates touching a resolved path. `moved_here` says that the command line put something there.
+pub fn rate(
+    access: Access,
+    path: &str,
+    moved_here: bool,
+    machine: &Machine,
+    added: &[Knowledge],
+) -> Rating {
+    let place = machine.place(path, added);
+    let risk = risk(access, &place, moved_here, machine);
+    let within = |folder: &str| place.path.strip_prefix(folder)?.strip_prefix('/');
+    let shown = match (within(&machine.project), within(&machine.home)) {
+        _ if place.zone == Zone::Unknown => "a path".to_owned(),
+        _ if place.path == machine.home => "~".to_owned(),
+        (Some(relative), _) if machine.project != machine.home => relative.to_owned(),
+        (_, Some(relative)) => format!("~/{relative}"),
+        _ => place.path.to_owned(),
+    };
+    let scope = if place.path == path { "" } else { "the contents of " };
+    let reason = format!("{} {scope}{shown}, {}", access.verb(), place.zone.description());
+
+    let plain = machine.local && !place.path.contains(|c| c == '*' || unknown::is_mark(c));
+    let safer = shlex::try_quote(place.path).ok().filter(|_| plain).and_then(|path| {
+        match (access, place.zone) {
+            (Access::DeleteTree, Zone::Project) => Some(format!("git rm -r {path}")),
+            (Access::Revert, _) => Some(format!("git stash push -- {path}")),
+            (Access::Delete | Access::DeleteTree, Zone::Precious | Zone::Outside) => {
+                Some(format!("mv {path} {path}.bak"))
+            }
+            _ => None,
+        }
+    });
+    Rating { risk, reason, safer: safer.into_iter().collect() }
+}
+
+fn risk(access: Access, place: &Place, moved_here: bool, machine: &Machine) -> Risk {
+    use Access::*;
+    use Risk::*;
+
+    let found = machine.look_at(place.path);
+    let is_glob = place.path.contains(['*', '?', '[']);
+    let may_exist = found.is_some() || moved_here || !machine.local;
+    let high_if = |grave| if grave { High } else { Medium };
+    match (place.zone, access) {
+        (Zone::Secret, Read) => High,
+        (_, Read) => Safe,
+        (_, Revert) if found.is_some() || is_glob => High,
+        (_, Revert) => Low,
+        (Zone::Stream, Create | Edit | Write | Empty) => Safe,
+        (Zone::Disposable, _) => Low,
+        (Zone::Device, Edit | Write | Empty) => Critical,
+        (Zone::Vital, DeleteTree | PermitTree | Move | Empty) => Critical,
+        (Zone::Vital, Delete) if place.sweeping => Critical,
+        (Zone::Vital, Write) if !machine.is_folder(place.path) => Critical,
+        (Zone::Vital, Create) if place.path == machine.home => Low,
+        (Zone::Stream | Zone::Device | Zone::Vital | Zone::System, _) => High,
+        (_, Create) => Low,
+        (Zone::Secret | Zone::Protected | Zone::Settings, Permit | PermitTree) => Medium,
+        (Zone::Settings, Edit) => Medium,
+        (Zone::Secret | Zone::Protected | Zone::Settings, _) => High,
+        (Zone::Unknown, _) => high_if(matches!(access, Delete | DeleteTree | Empty | PermitTree)),
+        (Zone::Outside, Write) => high_if(may_exist),
+        (Zone::Outside, Move) => high_if(place.sweeping),
+        (Zone::Outside, Edit | Permit) => Medium,
+        (Zone::Outside, _) => High,
+        (_, Edit | Permit | PermitTree) => Low,
+        (Zone::History, _) => High,
+        (Zone::WholeProject, Write) => Low,
+        (Zone::WholeProject, Move) => high_if(!place.sweeping),
+        (Zone::WholeProject, _) => High,
+        (Zone::Precious, Write) => high_if(may_exist),
+        (_, Write | Move) => Low,
+        (Zone::Precious, _) => High,
+        (Zone::Project, Empty) => high_if(may_exist || place.source || is_glob),
+        (Zone::Project, Delete) => high_if(place.sweeping),
+        (Zone::Project, DeleteTree) => {
+            let name = place.path.rsplit('/').next().unwrap_or_default();
+            let is_file = found.map_or(name.rfind('.') > Some(0), |found| !found.is_dir());
+            // A usual name for source is not excused by its absence: hosts do not always report
+            // the directory that their shell is really in.
+            high_if(place.sweeping || !is_file && (may_exist || is_glob || place.source))
+        }
+    }
+}
