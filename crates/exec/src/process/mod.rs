@@ -154,7 +154,7 @@ pub fn spawn(command: &mut Command, sandbox: Option<&Sandbox>) -> io::Result<Tre
     let mark = format!("GATEWRIGHT_RUN_{}_{number}", std::process::id());
     system::own_group(command.env(&mark, "1"));
     let (child, confinement) = match sandbox {
-        Some(sandbox) => sandbox.spawn(command)?,
+        Some(sandbox) => sandbox.inside(|| command.spawn())?,
         None => (command.spawn()?, Confinement::NONE),
     };
     Ok(Tree { child, confinement, mark, settled: false })

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io;
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, LandlockStatus, NetPort, Ruleset, RulesetAttr,
-    RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, LandlockStatus, NetPort, Ruleset,
+    RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 use seccompiler::SeccompCmpOp::{MaskedEq, Ne};
 use seccompiler::{
@@ -19,6 +19,15 @@ use super::{Confinement, Network, Reads, Sandbox};
 const RIGHTS: ABI = ABI::V9;
 const DEVICES: [&str; 5] = ["/dev/full", "/dev/null", "/dev/random", "/dev/urandom", "/dev/zero"];
 
+pub fn probe() -> Confinement {
+    let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    Confinement {
+        files: strict.handle_access(AccessFs::from_all(ABI::V1)).is_ok(),
+        network: rustix::thread::secure_computing_mode().is_ok()
+            && socket_filter(Network::Off).is_ok(),
+    }
+}
+
 pub fn restrict_this_thread(sandbox: &Sandbox) -> io::Result<Confinement> {
     let abi = restrict_paths_and_ports(sandbox).map_err(io::Error::other)?;
     let filter = || {
@@ -30,7 +39,8 @@ pub fn restrict_this_thread(sandbox: &Sandbox) -> io::Result<Confinement> {
         Network::Off => filter(),
         Network::TcpPort(_) => filter() && abi >= ABI::V4,
     };
-    Ok(Confinement { files: abi >= ABI::V1, network })
+    let is_open = sandbox.write.iter().any(|root| root.as_os_str() == "/");
+    Ok(Confinement { files: abi >= ABI::V1 && !is_open, network })
 }
 
 /// Gives the version of Landlock that took effect.

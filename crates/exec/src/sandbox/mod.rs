@@ -9,7 +9,6 @@ mod system;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
 use std::{fmt, io, thread};
 
 use serde::Serialize;
@@ -70,12 +69,9 @@ impl Sandbox {
         self.inside(|| Ok(())).map_or(Confinement::NONE, |((), confinement)| confinement)
     }
 
-    pub(crate) fn spawn(&self, command: &mut Command) -> io::Result<(Child, Confinement)> {
-        self.inside(|| command.spawn())
-    }
-
-    /// Restrictions bind a thread and its children for good, so a throwaway thread takes them.
-    fn inside<T: Send>(
+    /// Does `work` under the sandbox, as does any process that it starts. Restrictions bind a
+    /// thread for good, so a throwaway thread takes them.
+    pub fn inside<T: Send>(
         &self,
         work: impl FnOnce() -> io::Result<T> + Send,
     ) -> io::Result<(T, Confinement)> {
@@ -84,14 +80,14 @@ impl Sandbox {
                 let confinement = system::restrict_this_thread(self)?;
                 Ok((work()?, confinement))
             })?;
-            confined.join().map_err(|_| io::Error::other("the sandbox failed to start"))?
+            confined.join().map_err(|_| io::Error::other("the sandboxed work crashed"))?
         })
     }
 }
 
 /// What this system can enforce.
 pub fn probe() -> Confinement {
-    Sandbox { read: Reads::Everything, write: Vec::new(), network: Network::Off }.probe()
+    system::probe()
 }
 
 const SYSTEM_ROOTS: &[&str] = &[

@@ -7,3 +7,7 @@ use super::{Confinement, Sandbox};
 pub fn restrict_this_thread(_: &Sandbox) -> io::Result<Confinement> {
     Ok(Confinement::NONE)
 }
+
+pub fn probe() -> Confinement {
+    Confinement::NONE
+}
