@@ -1,0 +1,62 @@
+//! What a call gives back.
+
+use gatewright_exec::files::FileError;
+use serde::{Serialize, Serializer};
+
+use crate::output::Output;
+
+/// The result of a call. As JSON it is `{success, output?, error?}`.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Response {
+    pub success: bool,
+    /// Present whenever the tool ran, as for a command that exits with an error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<Output>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Failure>,
+    /// Why the decision is missing from the log, which does not stop the call.
+    #[serde(skip)]
+    pub log_error: Option<FileError>,
+}
+
+/// Why a call did not succeed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Failure {
+    /// No such tool, or input that does not fit it.
+    #[error("Invalid call: {0}")]
+    Invalid(String),
+    /// Denied or declined. Nothing ran.
+    #[error("Security violation: {0}")]
+    Refused(String),
+    /// The call needs approval, and nobody answered. Nothing ran.
+    #[error("Security violation: approval is needed, and nobody gave it: {0}")]
+    Unanswered(String),
+    /// Allowed, but it went wrong.
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl Serialize for Failure {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+impl From<Result<Output, Failure>> for Response {
+    fn from(result: Result<Output, Failure>) -> Self {
+        let (error, output) = match result {
+            Ok(Output::Command(command)) => (command.failure(), Some(Output::Command(command))),
+            Ok(output) => (None, Some(output)),
+            Err(failure) => (Some(failure), None),
+        };
+        Self { success: error.is_none(), output, error, log_error: None }
+    }
+}
