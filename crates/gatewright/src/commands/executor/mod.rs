@@ -1,15 +1,32 @@
 //! The executor's commands.
 
+mod attended;
+mod exec;
+mod mcp;
+mod setup;
+mod tool;
+
 use anyhow::Result;
 use clap::Subcommand;
 
 use crate::exit::Exit;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Run a shell command, if the guard allows it
+    Exec(Box<exec::Arguments>),
+    /// Call a shell or file tool with JSON, and print its result as JSON
+    Tool(Box<tool::Arguments>),
+    /// Serve the tools to an MCP client over standard input and output
+    Mcp(Box<mcp::Arguments>),
+}
 
 impl Command {
-    pub fn run(self, _json: bool) -> Result<Exit> {
-        match self {}
+    pub fn run(self, json: bool) -> Result<Exit> {
+        match self {
+            Self::Exec(arguments) => exec::run(*arguments, json),
+            Self::Tool(arguments) => Ok(tool::run(*arguments)),
+            Self::Mcp(arguments) => Ok(mcp::run(*arguments)),
+        }
     }
 }

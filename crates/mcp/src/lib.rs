@@ -1,0 +1,56 @@
+//! Serves an [`Executor`] over the Model Context Protocol, on standard input and output.
+
+mod approval;
+mod server;
+
+use std::io;
+use std::sync::Arc;
+
+use gatewright_executor::{Executor, Response};
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+
+/// Serves until the client leaves or the process is told to stop, then ends the commands that
+/// still run. `observe` sees each response.
+pub fn serve(executor: Executor, observe: fn(&Response)) -> io::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let server = server::Server::new(executor, observe);
+    let executor = Arc::clone(&server.executor);
+    let served = runtime.block_on(async {
+        tokio::select! {
+            biased;
+            stopped = stop_signal() => stopped,
+            left = converse(server) => left,
+        }
+    });
+    // Drops the open requests, which cancels them. A plain drop would wait on standard input.
+    runtime.shutdown_background();
+    drop(executor.write());
+    served
+}
+
+async fn converse(server: server::Server) -> io::Result<()> {
+    match server.serve(rmcp::transport::stdio()).await {
+        Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(error) => Err(io::Error::other(error)),
+    }
+}
+
+#[cfg(unix)]
+async fn stop_signal() -> io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut hangup = signal(SignalKind::hangup())?;
+    tokio::select! {
+        interrupted = tokio::signal::ctrl_c() => interrupted,
+        _ = terminate.recv() => Ok(()),
+        _ = hangup.recv() => Ok(()),
+    }
+}
+
+#[cfg(not(unix))]
+async fn stop_signal() -> io::Result<()> {
+    tokio::signal::ctrl_c().await
+}
