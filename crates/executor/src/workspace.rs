@@ -101,7 +101,8 @@ impl Workspace {
         let sandbox = match self.command_roots() {
             Some(roots) => {
                 let scratch = self.scratch()?;
-                command.env("TMPDIR", scratch);
+                // zsh keeps its here-documents under a name of its own.
+                command.env("TMPDIR", scratch).env("TMPPREFIX", scratch.join("zsh"));
                 let own_path = self.options.env.get("PATH").map(OsString::from);
                 let search_path = own_path.or_else(|| env::var_os("PATH")).unwrap_or_default();
                 let mut read = sandbox::system_roots(&search_path);

@@ -22,6 +22,8 @@ const TICK: Duration = Duration::from_millis(20);
 /// How long a command has to clean up between being asked to stop and being killed.
 const GRACE: Duration = Duration::from_millis(250);
 
+const MARK_PREFIX: &str = "GATEWRIGHT_RUN_";
+
 /// Stops a run from another thread. Clones share one state.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
@@ -151,13 +153,18 @@ pub struct Tree {
 pub fn spawn(command: &mut Command, sandbox: Option<&Sandbox>) -> io::Result<Tree> {
     static STARTED: AtomicU64 = AtomicU64::new(0);
     let number = STARTED.fetch_add(1, Ordering::Relaxed);
-    let mark = format!("GATEWRIGHT_RUN_{}_{number}", std::process::id());
+    let mark = format!("{MARK_PREFIX}{}_{number}", std::process::id());
     system::own_group(command.env(&mark, "1"));
     let (child, confinement) = match sandbox {
         Some(sandbox) => sandbox.inside(|| command.spawn())?,
         None => (command.spawn()?, Confinement::NONE),
     };
     Ok(Tree { child, confinement, mark, settled: false })
+}
+
+/// Whether this process is itself part of a [`Tree`], as far as its variables tell.
+pub fn is_inside_a_tree() -> bool {
+    std::env::vars_os().any(|(name, _)| name.as_encoded_bytes().starts_with(MARK_PREFIX.as_bytes()))
 }
 
 impl Tree {

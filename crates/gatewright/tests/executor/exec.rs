@@ -18,6 +18,7 @@ fn streams_and_the_exit_code_pass_through() {
 fn several_words_stay_words() {
     let ran = scratch().run(&["exec", "printf", "[%s]", "a b", "$HOME;", "--json"]).exits(0);
     assert_eq!(ran.stdout, "[a b][$HOME;][--json]");
+    scratch().run(&["exec", "echo a", "--yes"]).exits(2).says("options go before");
 }
 
 #[test]
@@ -38,6 +39,15 @@ fn asking_with_nobody_there_refuses_and_yes_lifts_no_denial() {
     let logged: Vec<_> =
         log(&scratch).iter().map(|record| (record.outcome, record.approved)).collect();
     assert_eq!(logged, [(Outcome::Ask, None), (Outcome::Deny, None), (Outcome::Ask, Some(true))]);
+}
+
+#[test]
+fn a_command_cannot_grant_itself_more_by_calling_gatewright() {
+    let scratch = scratch();
+    for flag in ["--yes", "--dangerously-skip-security-checks"] {
+        scratch.run(&["exec", "--yes", "gatewright", "exec", flag, RISKY]).exits(1).says("may not");
+    }
+    assert!(!scratch.path("marker").exists());
 }
 
 #[test]

@@ -30,6 +30,9 @@ impl Attended {
         input: Value,
         inherit_output: bool,
     ) -> Result<Response> {
+        if self.yes {
+            setup::refuse_if_nested("approve its own calls with --yes")?;
+        }
         let executor = self.setup.executor(source)?;
         let call = match executor.prepare(tool, input) {
             Ok(call) => call,

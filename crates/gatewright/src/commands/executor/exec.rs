@@ -1,6 +1,8 @@
 //! `gatewright exec`.
 
-use anyhow::{Result, anyhow};
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail};
 use clap::Args;
 use gatewright_exec::sandbox::Confinement;
 use gatewright_executor::Failure;
@@ -8,7 +10,7 @@ use gatewright_executor::output::{CommandOutput, Output};
 use serde_json::json;
 
 use super::attended::{self, Attended};
-use crate::exit::{Exit, refused};
+use crate::exit::{self, Exit, refused};
 use crate::output::{BAD, FAINT};
 
 #[derive(Args)]
@@ -23,6 +25,9 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, json: bool) -> Result<Exit> {
     let command = match arguments.command.as_slice() {
         [line] => line.clone(),
+        [line, ..] if line.contains(' ') && !Path::new(line).exists() => {
+            bail!("{line:?} is followed by more arguments; options go before the command")
+        }
         words => shlex::try_join(words.iter().map(String::as_str))?,
     };
     let input = json!({"command": command});
@@ -43,7 +48,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<Exit> {
         }
         (_, failure) => failure.map_or_else(|| anyhow!("the command gave no result"), Into::into),
     };
-    if json { Ok(crate::exit::of(&error)) } else { Err(error) }
+    if json { Ok(exit::of(&error)) } else { Err(error) }
 }
 
 fn remark_on(ran: &CommandOutput, failure: Option<Failure>) {

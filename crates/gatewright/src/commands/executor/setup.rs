@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
+use gatewright_exec::process;
 use gatewright_executor::{
     Executor, Filesystem, Log, OPTIONS_VARIABLE, Options, Response, SKIP_WARNING, Shell,
 };
 
 use crate::commands::guard;
+use crate::exit::refused;
 use crate::output::{self, BAD, CAUTION};
 use crate::settings;
 
@@ -73,6 +75,9 @@ impl Setup {
     pub fn executor(self, source: &str) -> Result<Executor> {
         let given: Options = serde_json::from_str(self.options.as_deref().unwrap_or("{}"))
             .context("fix the executor's options")?;
+        if self.dangerously_skip_security_checks || given.dangerously_skip_security_checks {
+            refuse_if_nested("skip the checks")?;
+        }
         let start = self.cwd.as_ref().or(given.working_directory.as_ref());
         let start = std::path::absolute(start.map_or(".".as_ref(), PathBuf::as_path))?;
         let project = settings::project_root(&start.canonicalize().unwrap_or(start));
@@ -122,6 +127,14 @@ impl Setup {
             (files.allow_write, files.write_roots) = (true, self.write_root);
         }
     }
+}
+
+/// A command that was let through as harmless must not grant itself more by calling us again.
+pub fn refuse_if_nested(wish: &str) -> Result<()> {
+    if process::is_inside_a_tree() {
+        return Err(refused(format!("a command that Gatewright runs may not {wish}")));
+    }
+    Ok(())
 }
 
 pub fn warn_if_unlogged(response: &Response) {
