@@ -1,16 +1,16 @@
 //! One pass over a policy: which sentences have rules, which get new ones, and which get none.
 
-use gatewright_rules::format::{AddedCommand, NotEnforced, Rule, RulesFile};
+use gatewright_rules::format::{NotEnforced, Rule, RulesFile};
 use gatewright_rules::options::OptionTable;
 use gatewright_rules::{InvalidRules, ScriptRunner, words};
 use indexmap::IndexMap;
 
+use crate::layout;
 use crate::markdown::{self, Sentence};
 use crate::merge::Merger;
 use crate::phrasebook::Phrasebook;
-use crate::proposal::{self, Proposal};
+use crate::proposal::{self, Additions};
 use crate::report::{Drafted, Flip, ReadBack, SentenceReport, SentenceStatus};
-use crate::{fingerprint, layout};
 
 const MAX_POLICY_BYTES: usize = 1 << 20;
 
@@ -37,13 +37,20 @@ pub(crate) enum State {
     Prose,
     /// The rules file has it already.
     Known,
-    Rules(Vec<Proposal>),
-    #[expect(dead_code, reason = "only a model adds commands")]
-    Command(AddedCommand),
+    New(Additions),
     /// A model may still try.
     Declined(String),
     /// It asks for this command, which the CLI reserves.
     Reserved(String),
+}
+
+impl State {
+    pub(crate) fn additions(&self) -> Option<&Additions> {
+        match self {
+            Self::New(additions) => Some(additions),
+            _ => None,
+        }
+    }
 }
 
 pub struct Draft<'a> {
@@ -89,20 +96,20 @@ impl<'a> Draft<'a> {
             return State::Known;
         }
         match self.book.read(&sentence.text, self.target.table) {
-            Ok(proposals) => self.vetted(proposals),
+            Ok(rules) => {
+                let mut commands = rules.iter().flat_map(|proposal| &proposal.rule.commands);
+                let reserved = commands
+                    .find(|command| self.target.reserved.contains(&command.as_str()))
+                    .cloned();
+                reserved.map_or(
+                    State::New(Additions { rules, ..Additions::default() }),
+                    State::Reserved,
+                )
+            }
             Err(reason) => {
                 self.reserved_in(&sentence.text).map_or(State::Declined(reason), State::Reserved)
             }
         }
-    }
-
-    /// These rules, unless one of them is for a reserved command.
-    pub(crate) fn vetted(&self, proposals: Vec<Proposal>) -> State {
-        let reserved = proposals
-            .iter()
-            .flat_map(|proposal| &proposal.rule.commands)
-            .find(|command| self.target.reserved.contains(&command.as_str()));
-        reserved.cloned().map_or(State::Rules(proposals), State::Reserved)
     }
 
     /// A reserved command that the sentence sets out to take over, as in "override login".
@@ -153,23 +160,14 @@ impl<'a> Draft<'a> {
             .collect();
         let unsettled = self.has_declined();
         let mut merger = Merger::new(&mut self.file, &current);
-        for (sentence, state) in &self.sentences {
-            if let State::Rules(proposals) = state {
-                proposals.iter().for_each(|proposal| merger.add(&sentence.text, proposal.clone()));
-            }
-        }
+        let new = self
+            .sentences
+            .iter()
+            .filter_map(|(sentence, state)| Some((sentence.text.as_str(), state.additions()?)));
+        new.clone().for_each(|(sentence, additions)| merger.add(sentence, additions.clone()));
         merger.retire(unsettled);
+        new.for_each(|(sentence, additions)| merger.grant(sentence, &additions.overrides));
         let Merger { notes, replaced, .. } = merger;
-        for (sentence, state) in &self.sentences {
-            if let State::Command(command) = state {
-                let command = AddedCommand {
-                    source: Some(sentence.text.clone()),
-                    drafted: Some(fingerprint::of_command(command)),
-                    ..command.clone()
-                };
-                self.file.added_commands.push(command);
-            }
-        }
 
         let sentences: Vec<SentenceReport> =
             self.sentences.iter().map(|(sentence, state)| self.report(sentence, state)).collect();
@@ -205,7 +203,7 @@ impl<'a> Draft<'a> {
             line: sentence.line,
             text: sentence.text.clone(),
             status: SentenceStatus::NotEnforced,
-            is_new: matches!(state, State::Rules(_) | State::Command(_)),
+            is_new: matches!(state, State::New(_)),
             rules: Vec::new(),
             reason: None,
             nearest: Vec::new(),
@@ -213,10 +211,13 @@ impl<'a> Draft<'a> {
         };
         match state {
             State::Prose => report.status = SentenceStatus::Prose,
-            State::Known | State::Rules(_) | State::Command(_) => {
-                (report.status, report.rules) =
-                    (SentenceStatus::Enforced, read_backs(&self.file, &sentence.text));
-            }
+            State::Known | State::New(_) => match read_backs(&self.file, &sentence.text) {
+                none if none.is_empty() => {
+                    report.reason =
+                        Some("the rule that it was about is gone; draft again".to_owned())
+                }
+                rules => (report.status, report.rules) = (SentenceStatus::Enforced, rules),
+            },
             State::Declined(reason) => {
                 (report.reason, report.nearest) =
                     (Some(reason.clone()), self.book.nearest(&sentence.text))
@@ -236,7 +237,13 @@ impl<'a> Draft<'a> {
 fn read_backs(file: &RulesFile, sentence: &str) -> Vec<ReadBack> {
     let is_source = |source: &Option<String>| source.as_deref().map(str::trim) == Some(sentence);
     let rules = file.rules.iter().filter(|rule| is_source(&rule.source)).map(ReadBack::of_rule);
+    let overridable = file
+        .rules
+        .iter()
+        .filter(|rule| is_source(&rule.override_source))
+        .map(ReadBack::of_override);
     rules
+        .chain(overridable)
         .chain(
             file.added_commands
                 .iter()

@@ -1,5 +1,6 @@
 //! Turns a Markdown policy into rules. No I/O: the caller reads and writes the files.
 
+pub mod by_model;
 mod data_files;
 mod draft;
 mod fingerprint;
@@ -9,6 +10,7 @@ mod merge;
 pub mod phrasebook;
 mod proposal;
 mod report;
+pub mod suggest;
 
 pub use draft::{Draft, DraftError, Target};
 pub use proposal::Proposal;

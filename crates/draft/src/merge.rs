@@ -2,7 +2,7 @@
 
 use gatewright_rules::format::{Rule, RulesFile};
 
-use crate::proposal::Proposal;
+use crate::proposal::{Additions, Proposal};
 use crate::{data_files, fingerprint};
 
 /// How alike two sentences must be for one to count as a rewording of the other.
@@ -26,8 +26,33 @@ impl<'a> Merger<'a> {
         drafted.is_some() && source.is_some_and(|source| !self.sentences.contains(&source))
     }
 
+    pub fn add(&mut self, sentence: &str, additions: Additions) {
+        additions.rules.into_iter().for_each(|proposal| self.add_rule(sentence, proposal));
+        for mut command in additions.commands {
+            (command.source, command.drafted) =
+                (Some(sentence.to_owned()), Some(fingerprint::of_command(&command)));
+            self.file.added_commands.push(command);
+        }
+        for (path, content) in additions.files {
+            if !self.file.data.contains_key(&path) {
+                self.notes.push(format!("REVIEW the starter file {path}: a model wrote it, and projects that lack it will get it."));
+                self.file.data.insert(path, content);
+            }
+        }
+    }
+
+    /// Lets flags override rules. Call it last, since a sentence may name a rule that follows it.
+    pub fn grant(&mut self, sentence: &str, overrides: &[(String, String)]) {
+        for (id, flag) in overrides {
+            if let Some(rule) = self.file.rules.iter_mut().find(|rule| rule.id == *id) {
+                (rule.override_flag, rule.override_source) =
+                    (Some(flag.clone()), Some(sentence.to_owned()));
+            }
+        }
+    }
+
     /// Adds a sentence's rule, in the place of the rule for its earlier wording if there is one.
-    pub fn add(&mut self, sentence: &str, proposal: Proposal) {
+    fn add_rule(&mut self, sentence: &str, proposal: Proposal) {
         let Proposal { mut rule, author, starters, .. } = proposal;
         rule.source = Some(sentence.to_owned());
         fingerprint::stamp(&mut rule, author);
@@ -121,6 +146,17 @@ impl<'a> Merger<'a> {
                 removed.push(rule);
             }
         }
+        for rule in &mut kept {
+            if rule
+                .override_source
+                .take_if(|source| !self.sentences.contains(&source.as_str()))
+                .is_some()
+            {
+                let flag = rule.override_flag.take().unwrap_or_default();
+                self.notes
+                    .push(format!("{flag} no longer overrides {}: its sentence is gone.", rule.id));
+            }
+        }
         self.file.rules = kept;
         for command in std::mem::take(&mut self.file.added_commands) {
             let is_edited = command.drafted != Some(fingerprint::of_command(&command));
@@ -164,8 +200,10 @@ fn carry_over(old: &Rule, new: &mut Rule, notes: &mut Vec<String>) {
     let edits = fingerprint::edits(old);
     new.id.clone_from(&old.id);
     new.waivable = old.waivable;
-    if new.override_flag.is_none() && fingerprint::author(old.drafted.as_deref()) != "model" {
-        new.override_flag.clone_from(&old.override_flag);
+    // A flag that a model read in the old sentence must be read again in the new one.
+    if old.override_source.is_some() || fingerprint::author(old.drafted.as_deref()) != "model" {
+        new.override_flag = new.override_flag.take().or_else(|| old.override_flag.clone());
+        new.override_source.clone_from(&old.override_source);
     }
     if edits.level {
         new.level = old.level;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gatewright_rules::format::{Rule, RulesFile};
+use gatewright_rules::format::{AddedCommand, Rule, RulesFile};
 use gatewright_rules::options::OptionTable;
 use gatewright_rules::{Policy, RuleReport, ScriptRun, ScriptRunner};
 
@@ -15,6 +15,17 @@ pub struct Proposal {
     pub(crate) starters: Vec<(String, serde_json::Value)>,
     /// The conditions that it forbids together, to tell whether two readings agree.
     pub(crate) forbids: BTreeSet<String>,
+}
+
+/// Everything that one sentence brings to the rules file.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Additions {
+    pub rules: Vec<Proposal>,
+    pub commands: Vec<AddedCommand>,
+    /// A rule's id, and the flag that is to override it.
+    pub overrides: Vec<(String, String)>,
+    /// Starter files, by path.
+    pub files: Vec<(String, String)>,
 }
 
 impl Proposal {
@@ -44,6 +55,10 @@ pub(crate) fn alone(rule: &Rule, table: &OptionTable) -> Result<Policy, String> 
         cli: table.narrowed_to(&commands),
         ..RulesFile::default()
     };
+    checked(file)
+}
+
+pub(crate) fn checked(file: RulesFile) -> Result<Policy, String> {
     Policy::from_draft(file)
         .map_err(|problems| problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))
 }

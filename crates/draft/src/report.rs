@@ -56,6 +56,9 @@ pub struct ReadBack {
     pub means: String,
     /// `phrasebook`, `model` or `hand`.
     pub by: String,
+    /// What is really enforced, where the plain words are a model's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub logic: Option<String>,
     /// Code that a person should read before it is committed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub script: Option<String>,
@@ -86,8 +89,18 @@ impl ReadBack {
             means: rule.means.clone().filter(|_| !is_edited).unwrap_or_else(|| spelled_out(rule)),
             by: if is_edited { "hand" } else { fingerprint::author(rule.drafted.as_deref()) }
                 .to_owned(),
+            logic: (fingerprint::author(rule.drafted.as_deref()) == "model" && !is_edited)
+                .then(|| spelled_out(rule)),
             script: rule.script.as_ref().map(|script| script.bash.clone()),
         }
+    }
+
+    pub(crate) fn of_override(rule: &Rule) -> Self {
+        let means = format!(
+            "{} lets this rule pass, with a warning.",
+            rule.override_flag.as_deref().unwrap_or_default()
+        );
+        Self { id: rule.id.clone(), means, by: "model".to_owned(), logic: None, script: None }
     }
 
     pub(crate) fn of_command(command: &AddedCommand) -> Self {
@@ -99,13 +112,14 @@ impl ReadBack {
                 command.description
             ),
             by: fingerprint::author(command.drafted.as_deref()).to_owned(),
+            logic: None,
             script: Some(command.bash.clone()),
         }
     }
 }
 
 /// A read-back made from the rule itself, which cannot differ from what is enforced.
-pub(crate) fn spelled_out(rule: &Rule) -> String {
+fn spelled_out(rule: &Rule) -> String {
     let verb = if rule.level == Level::Warn { "Warns about" } else { "Blocks" };
     let commands = words::listing(
         &rule.commands.iter().map(|command| words::typed(command)).collect::<Vec<_>>(),
@@ -117,5 +131,10 @@ pub(crate) fn spelled_out(rule: &Rule) -> String {
         .require
         .as_ref()
         .map_or("its script exits 0".to_owned(), |require| format!("`{}`", require.trim()));
-    format!("{verb} {commands}{scope} unless {demand}.")
+    let escape = rule
+        .override_flag
+        .as_ref()
+        .map(|flag| format!(" {flag} overrides it."))
+        .unwrap_or_default();
+    format!("{verb} {commands}{scope} unless {demand}.{escape}")
 }

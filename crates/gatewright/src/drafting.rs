@@ -4,15 +4,19 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
+use gatewright_agents_cli::judge::Judge;
 use gatewright_agents_cli::scripts::{self, Confine};
 use gatewright_agents_cli::surface::RESERVED;
+use gatewright_agents_cli::{Session, render};
+use gatewright_draft::by_model::{Assistants, Question, Reply};
 use gatewright_draft::phrasebook::Phrasebook;
 use gatewright_draft::{Draft, Drafted, Target};
 use gatewright_exec::files;
-use gatewright_rules::Policy;
-use gatewright_rules::options::OptionTable;
+use gatewright_rules::format::RulesFile;
+use gatewright_rules::{Policy, ScriptRunner, yaml};
 
 use crate::exit::refused;
+use crate::model::Model;
 
 #[derive(Args)]
 pub struct PolicyOption {
@@ -49,22 +53,31 @@ impl PolicyOption {
 }
 
 impl Sources {
-    /// Drafts with the phrasebook, then lets `go_on` try the sentences that it declined.
+    /// Drafts with the phrasebook. `model` is called only if that declines a sentence.
     pub fn draft(
         &self,
-        table: &OptionTable,
+        session: &mut Session,
         confine: Confine,
-        go_on: impl FnOnce(&mut Draft) -> Result<()>,
+        model: impl FnOnce() -> Result<Option<Model>>,
     ) -> Result<Drafted> {
-        let book = Phrasebook::built_in().map_err(anyhow::Error::msg)?;
+        let (book, table) =
+            (Phrasebook::built_in().map_err(anyhow::Error::msg)?, session.surface()?.table());
         let name = self.rules_path.to_string_lossy();
         let earlier = self.rules.as_deref().map(|text| (&*name, text));
-        let mut draft =
-            Draft::new(&book, Target { table, reserved: &RESERVED }, &self.policy, earlier)?;
-        go_on(&mut draft)?;
-        Ok(draft.finish(&|script, example, argv| {
-            scripts::run_example(script, example, argv, confine)
-        })?)
+        let scripts: ScriptRunner =
+            &|script, example, argv| scripts::run_example(script, example, argv, confine);
+        let mut draft = Draft::new(
+            &book,
+            Target { table: &table, reserved: &RESERVED },
+            &self.policy,
+            earlier,
+        )?;
+        if let Some(model) = draft.has_declined().then(model).transpose()?.flatten() {
+            let mut assistants = ModelAndJudge { model, session, confine };
+            draft.consult(&mut assistants, scripts)?;
+            assistants.model.report_usage();
+        }
+        Ok(draft.finish(scripts)?)
     }
 
     /// Writes the rules file if it changed. No file is started for a policy that gave no rule.
@@ -89,6 +102,28 @@ impl Sources {
                 self.policy_path.display()
             ))),
         }
+    }
+}
+
+struct ModelAndJudge<'a> {
+    model: Model,
+    session: &'a mut Session,
+    confine: Confine,
+}
+
+impl Assistants for ModelAndJudge<'_> {
+    type Error = anyhow::Error;
+
+    fn ask(&mut self, question: &Question) -> Result<Reply> {
+        self.model.ask(question)
+    }
+
+    fn cli_refusal(&mut self, rules: &RulesFile) -> Result<Option<String>> {
+        const NAME: &str = "draft";
+        let contents = render::render(&Policy::parse(NAME, &yaml::write(rules)?)?, NAME)?;
+        let report =
+            Judge::new(self.session, self.confine, &mut |_| {})?.rendered(&contents, NAME)?;
+        Ok((!report.is_accepted()).then(|| report.reasons.join("; ")))
     }
 }
 

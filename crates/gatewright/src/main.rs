@@ -9,6 +9,7 @@ mod deciding;
 mod drafting;
 mod exit;
 mod judging;
+mod model;
 mod settings;
 mod views;
 

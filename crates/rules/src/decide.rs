@@ -85,8 +85,9 @@ impl Policy {
                 excuse(&mut decision, &rules, &typed, world);
             }
             Err(reason) => {
-                let unreadable = |(rule, _): &(&Rule, _)| {
-                    result(
+                let unreadable = |(rule, _): &(&Rule, _)| RuleResult {
+                    undecided: true,
+                    ..result(
                         rule,
                         objection(rule),
                         format!("{NOT_CHECKED} {reason}"),
@@ -134,6 +135,7 @@ fn result(
         id: rule.id.clone(),
         status,
         message,
+        undecided: false,
         values,
         source: rule.source.clone(),
         fix: None,
@@ -171,6 +173,7 @@ fn judge(rule: &Rule, compiled: &Compiled, facts: &Facts, argv: &[String]) -> Ru
     if met == Ok(true) {
         return result(rule, Status::Pass, message, values);
     }
+    let undecided = met.is_err() || in_scope.is_err();
     // An unknown scope matters only now: a rule that is met passes wherever it applies.
     let message = match in_scope {
         Err(reason) => format!("{message}, and the rule may apply: {reason}"),
@@ -179,7 +182,7 @@ fn judge(rule: &Rule, compiled: &Compiled, facts: &Facts, argv: &[String]) -> Ru
     let by_default =
         || rule.require.as_ref().map(|require| format!("make this true: {}", require.trim()));
     let fix = compiled.fix.as_ref().map(|fix| fix.render(facts)).or_else(by_default);
-    RuleResult { fix, ..result(rule, objection(rule), message, values) }
+    RuleResult { fix, undecided, ..result(rule, objection(rule), message, values) }
 }
 
 fn with_values(text: &str, values: &IndexMap<String, String>) -> String {

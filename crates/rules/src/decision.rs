@@ -25,6 +25,8 @@ pub struct RuleResult {
     pub status: Status,
     /// The values compared, or why they could not be.
     pub message: String,
+    /// Whether the rule objects because it could not be worked out.
+    pub undecided: bool,
     /// Each fact that the rule read, with secrets masked.
     pub values: IndexMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -21,6 +21,8 @@ pub struct ExampleResult {
     /// `None` if the rule did not run, as for `deploy --list`.
     pub status: Option<Status>,
     pub message: String,
+    /// Whether the rule objects because a fact is missing or malformed.
+    pub undecided: bool,
     pub ok: bool,
 }
 
@@ -60,21 +62,24 @@ impl Policy {
 
     /// What one rule says to one example.
     pub fn try_example(&self, id: &str, example: &Example, scripts: ScriptRunner) -> ExampleResult {
-        let (status, message, ran) =
-            match self.decide_only(Some(id), &example.argv(), &ExampleWorld { example, scripts }) {
-                Ok(decision) => match decision.rules.into_iter().next() {
-                    // A mistyped flag blocks too, but proves nothing about the rule.
-                    Some(rule) => (
-                        Some(rule.status),
-                        rule.message.clone(),
-                        !rule.message.starts_with(crate::NOT_CHECKED),
-                    ),
-                    None => (None, decision.notes.join("; "), true),
-                },
-                Err(unknown) => (None, unknown.to_string(), false),
-            };
-        let ok = ran && status.is_some_and(Status::objects) == example.expect.objects();
-        ExampleResult { run: example.run.clone(), expect: example.expect, status, message, ok }
+        let decided =
+            self.decide_only(Some(id), &example.argv(), &ExampleWorld { example, scripts });
+        let (rule, message) = match &decided {
+            Ok(decision) => (decision.rules.first(), decision.notes.join("; ")),
+            Err(unknown) => (None, unknown.to_string()),
+        };
+        let (status, message) =
+            (rule.map(|rule| rule.status), rule.map_or(message, |rule| rule.message.clone()));
+        // A mistyped flag blocks too, but proves nothing about the rule.
+        let is_readable = decided.is_ok() && !message.starts_with(crate::NOT_CHECKED);
+        ExampleResult {
+            run: example.run.clone(),
+            expect: example.expect,
+            status,
+            message,
+            undecided: rule.is_some_and(|rule| rule.undecided),
+            ok: is_readable && status.is_some_and(Status::objects) == example.expect.objects(),
+        }
     }
 
     fn test_rule(&self, rule: &Rule, scripts: ScriptRunner) -> RuleReport {

@@ -100,6 +100,9 @@ pub struct Rule {
     /// A flag, such as `--force`, that lets the rule pass with a warning.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub override_flag: Option<String>,
+    /// The sentence that grants the flag, where that is not the rule's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub override_source: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub examples: Vec<Example>,
     /// Who drafted the rule, and a fingerprint that tells later edits apart. Absent if hand-written.

@@ -29,6 +29,6 @@ pub use diagnostic::{InvalidRules, Problem};
 pub use example::{ExampleResult, RuleReport, ScriptRunner};
 pub use outcome::Outcome;
 pub use policy::{Policy, digest};
-pub use validate::{check_path, check_rule};
+pub use validate::check_path;
 pub use value::quantity;
 pub use world::{Git, ScriptRun, World};

@@ -69,11 +69,6 @@ fn check_name(key: &'static str, name: &str) -> Result<(), Fault> {
     ))
 }
 
-/// Checks one rule on its own.
-pub fn check_rule(rule: &Rule, table: &OptionTable) -> Result<(), Problem> {
-    compile(rule, table).map(drop).map_err(|fault| Problem::in_rule(0, rule, fault))
-}
-
 /// Compiles every rule, or lists every problem.
 pub(crate) fn compile_all(file: &RulesFile) -> Result<Vec<Compiled>, Vec<Problem>> {
     let (mut compiled, mut problems, mut ids) = (Vec::new(), Vec::new(), HashSet::new());

@@ -8,6 +8,7 @@ mod build;
 mod calendar;
 mod fill;
 mod formula;
+mod instance;
 mod parser;
 mod pattern;
 mod scenes;
@@ -18,6 +19,7 @@ use std::collections::HashSet;
 
 pub use book::{Kind, Phrasebook};
 use build::Builder;
+pub(crate) use build::slug;
 use fill::Unfit;
 use formula::Formula;
 use gatewright_rules::format::Level;

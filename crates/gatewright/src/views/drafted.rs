@@ -44,6 +44,9 @@ fn print_sentence(sentence: &SentenceReport, policy: &Path) {
         let author =
             if rule.by == "phrasebook" { String::new() } else { format!(" (by {})", rule.by) };
         say!("    {}{author}: {}", rule.id, one_line(&rule.means));
+        if let Some(logic) = &rule.logic {
+            say!("    That is: {}", one_line(logic));
+        }
         if let Some(script) = &rule.script {
             say!(
                 "    {CAUTION}REVIEW{CAUTION:#} this script; it will run with each user's own rights:"

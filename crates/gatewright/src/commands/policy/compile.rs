@@ -13,6 +13,7 @@ use crate::compiling::{Compilation, Compiled, Verdict};
 use crate::drafting::PolicyOption;
 use crate::exit::Exit;
 use crate::judging::CliOptions;
+use crate::model::ModelOptions;
 use crate::output::{self, BAD, CAUTION};
 use crate::views::ci::{self, Check, State};
 use crate::views::{self, Format, transcript};
@@ -42,6 +43,8 @@ pub struct Arguments {
     events: bool,
     #[command(flatten)]
     cli: CliOptions,
+    #[command(flatten)]
+    model: ModelOptions,
 }
 
 pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
@@ -55,7 +58,9 @@ fn compile(arguments: &Arguments, format: Format) -> Result<Exit> {
     render::check_replaceable(&folder)?;
     let mut session = arguments.cli.session()?;
     let confine = arguments.cli.scripts.confine();
-    let drafted = sources.draft(&session.surface()?.table(), confine, |_| Ok(()))?;
+    let drafted = sources.draft(&mut session, confine, || {
+        if arguments.locked { Ok(None) } else { arguments.model.endpoint() }
+    })?;
     if !arguments.locked {
         sources.save(&drafted)?;
     }

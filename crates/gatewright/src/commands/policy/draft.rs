@@ -1,12 +1,16 @@
 //! `gatewright draft`
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::Args;
+use gatewright_rules::words;
 use serde_json::json;
 
 use crate::drafting::PolicyOption;
 use crate::exit::Exit;
 use crate::judging::CliOptions;
+use crate::model::{AnswerNeeded, Model, ModelOptions};
 use crate::output::{self, BAD, count};
 use crate::views;
 
@@ -14,14 +18,39 @@ use crate::views;
 pub struct Arguments {
     #[command(flatten)]
     policy: PolicyOption,
+    /// Print the prompt to paste into a chat window, and change nothing
+    #[arg(long)]
+    print_prompt: bool,
+    /// A chat window's answer. Repeat it, in order, for each prompt that follows
+    #[arg(long = "answer", value_name = "FILE")]
+    answers: Vec<PathBuf>,
+    #[command(flatten)]
+    model: ModelOptions,
     #[command(flatten)]
     cli: CliOptions,
 }
 
 pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
     let sources = arguments.policy.read()?;
-    let table = arguments.cli.session()?.surface()?.table();
-    let drafted = sources.draft(&table, arguments.cli.scripts.confine(), |_| Ok(()))?;
+    let by_chat = arguments.print_prompt || !arguments.answers.is_empty();
+    let model = || {
+        if by_chat { Model::chat(&arguments.answers).map(Some) } else { arguments.model.endpoint() }
+    };
+    let drafted = match sources.draft(
+        &mut arguments.cli.session()?,
+        arguments.cli.scripts.confine(),
+        model,
+    ) {
+        Ok(drafted) => drafted,
+        Err(error) => return Ok(print_prompt(&error.downcast()?, arguments, json)),
+    };
+    if arguments.print_prompt {
+        if json {
+            output::json(&json!({"prompt": null}));
+        }
+        note!("There is nothing to ask a model. Run this again without --print-prompt.");
+        return Ok(Exit::DONE);
+    }
     let is_written = sources.save(&drafted)?;
     if !json {
         views::drafted::print(&drafted, &sources.policy_path);
@@ -46,4 +75,29 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
         }
     }
     Ok(if shortfall.is_some() { Exit::NOT_ENFORCED } else { Exit::DONE })
+}
+
+/// Each run replays the answers so far, so nothing is stored between the steps.
+fn print_prompt(needed: &AnswerNeeded, arguments: &Arguments, json: bool) -> Exit {
+    let mut next = vec![
+        "gatewright".into(),
+        "draft".into(),
+        "--policy".into(),
+        arguments.policy.policy.to_string_lossy(),
+    ];
+    next.extend(
+        arguments.answers.iter().flat_map(|path| ["--answer".into(), path.to_string_lossy()]),
+    );
+    next.extend(["--answer".into(), format!("answer-{}.txt", arguments.answers.len() + 1).into()]);
+    let next = words::shell_line(&next);
+    if json {
+        output::json(&json!({"prompt": needed.prompt, "purpose": needed.purpose, "next": next}));
+    } else {
+        say!("{}", needed.prompt);
+        note!(
+            "\nThat prompt asks for {}. Paste it into a NEW chat, save the reply, and run:\n\n    {next}",
+            needed.purpose
+        );
+    }
+    if arguments.print_prompt { Exit::DONE } else { Exit::NOT_ENFORCED }
 }

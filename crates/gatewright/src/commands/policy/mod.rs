@@ -5,8 +5,11 @@ mod compile;
 mod draft;
 mod gate;
 mod judge;
+mod log;
 mod phrasebook;
+mod suggest;
 mod test;
+mod waive;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -28,6 +31,12 @@ pub enum Command {
     Test(test::Arguments),
     /// Decide a command, then hand it to agents-cli. A compiled extension calls this
     Gate(gate::Arguments),
+    /// Propose the policies that a project most needs
+    Suggest(suggest::Arguments),
+    /// Record a dated exception to one rule
+    Waive(waive::Arguments),
+    /// List or summarise past decisions
+    Log(log::Arguments),
     /// List the sentences that need no model, and the facts that rules can read
     Phrasebook,
     /// Print the JSON Schema of the rules file
@@ -43,6 +52,9 @@ impl Command {
             Self::Check(arguments) => check::run(&arguments, json),
             Self::Test(arguments) => test::run(&arguments, json),
             Self::Gate(arguments) => gate::run(arguments),
+            Self::Suggest(arguments) => suggest::run(&arguments, json),
+            Self::Waive(arguments) => waive::run(arguments, json),
+            Self::Log(arguments) => log::run(arguments, json),
             Self::Phrasebook => phrasebook::run(json),
             Self::Schema => {
                 output::json(&gatewright_rules::format::schema());

@@ -1,0 +1,335 @@
+//! Has a model draft the sentences that the phrasebook declined, without trusting it.
+//!
+//! A draft counts only once the checker accepts it, it agrees with cases written by a call that
+//! never saw it, and the real CLI has proved it. Anything less leaves the sentence not enforced.
+
+mod agreement;
+mod answers;
+mod candidate;
+mod edge_cases;
+mod prompts;
+
+use answers::{Entry, EntryType};
+use candidate::{Candidate, Context, brief};
+use gatewright_model::{Message, Schema};
+use gatewright_rules::ScriptRunner;
+use gatewright_rules::format::{Example, Rule, RulesFile};
+use indexmap::IndexMap;
+
+use crate::draft::{Draft, State};
+
+/// The first answer and two repairs.
+const ATTEMPTS: usize = 3;
+/// Few enough that the answer fits an ordinary token budget.
+const SENTENCES_A_CALL: usize = 6;
+
+/// The outside parts that drafting leans on.
+pub trait Assistants {
+    type Error;
+
+    fn ask(&mut self, question: &Question) -> Result<Reply, Self::Error>;
+
+    /// The real CLI's words, if it does not accept these rules.
+    fn cli_refusal(&mut self, rules: &RulesFile) -> Result<Option<String>, Self::Error>;
+}
+
+pub struct Question<'a> {
+    /// What is being asked for, to show as progress.
+    pub purpose: String,
+    /// The whole conversation so far.
+    pub messages: &'a [Message],
+    pub schema: &'a Schema,
+}
+
+pub enum Reply {
+    Text(String),
+    /// The model gave nothing that a repair could start from, for this reason.
+    Unusable(String),
+}
+
+/// A sentence on its way through.
+struct Open {
+    /// Its place in the draft.
+    place: usize,
+    text: String,
+    cases: Vec<Example>,
+    problem: String,
+}
+
+/// Open sentences by the numbers that the model knows them by.
+type Batch = IndexMap<usize, Open>;
+
+impl Draft<'_> {
+    /// After an error, the draft must be thrown away.
+    pub fn consult<A: Assistants>(
+        &mut self,
+        assistants: &mut A,
+        scripts: ScriptRunner,
+    ) -> Result<(), A::Error> {
+        let declined = self
+            .sentences
+            .iter()
+            .enumerate()
+            .filter(|(_, (_, state))| matches!(state, State::Declined(_)));
+        let declined: Vec<(usize, String)> =
+            declined.map(|(place, (sentence, _))| (place, sentence.text.clone())).collect();
+        for sentences in declined.chunks(SENTENCES_A_CALL) {
+            let open = |(place, text): &(usize, String)| Open {
+                place: *place,
+                text: text.clone(),
+                cases: Vec::new(),
+                problem: String::new(),
+            };
+            let mut batch: Batch = (1..).zip(sentences.iter().map(open)).collect();
+            self.work_through(&mut batch, assistants, scripts)?;
+            for open in batch.into_values() {
+                self.settle(
+                    open.place,
+                    State::Declined(format!(
+                        "the model's draft was not accepted: {}",
+                        brief(&open.problem).unwrap_or_default()
+                    )),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn settle(&mut self, place: usize, state: State) {
+        if let Some((_, own)) = self.sentences.get_mut(place) {
+            *own = state;
+        }
+    }
+
+    /// The rules that the file has or is about to get, under the ids that they will have.
+    fn rules_so_far(&self) -> Vec<&Rule> {
+        let new = self
+            .sentences
+            .iter()
+            .filter_map(|(_, state)| state.additions())
+            .flat_map(|additions| &additions.rules);
+        let mut ids = std::collections::HashSet::new();
+        self.file
+            .rules
+            .iter()
+            .chain(new.map(|proposal| &proposal.rule))
+            .filter(|rule| ids.insert(&rule.id))
+            .collect()
+    }
+
+    /// Leaves in the batch the sentences that failed, each with its last problem.
+    fn work_through<A: Assistants>(
+        &mut self,
+        batch: &mut Batch,
+        assistants: &mut A,
+        scripts: ScriptRunner,
+    ) -> Result<(), A::Error> {
+        let schema = answers::rules_schema(
+            &self.book.kinds.iter().map(|kind| kind.kind.as_str()).collect::<Vec<_>>(),
+        );
+        let request = prompts::rules_request(
+            batch.iter().map(|(number, open)| (*number, open.text.as_str())),
+            &self.rules_so_far(),
+        );
+        let mut messages = vec![
+            Message::system(prompts::for_rules(self.book, self.target)),
+            Message::user(request),
+        ];
+        for attempt in 1..=ATTEMPTS {
+            let purpose = if attempt == 1 {
+                "rules".to_owned()
+            } else {
+                format!("repair {} of {}", attempt - 1, ATTEMPTS - 1)
+            };
+            let reply = match assistants.ask(&Question {
+                purpose,
+                messages: &messages,
+                schema: &schema,
+            })? {
+                Reply::Text(reply) => reply,
+                Reply::Unusable(reason) => {
+                    batch.values_mut().for_each(|open| open.problem.clone_from(&reason));
+                    break;
+                }
+            };
+            match answers::read::<answers::Rules>(&reply) {
+                Ok(answer) => self.weigh(&answer, batch, assistants, scripts)?,
+                Err(problem) => {
+                    batch.values_mut().for_each(|open| open.problem.clone_from(&problem))
+                }
+            }
+            if batch.is_empty() {
+                break;
+            }
+            // Only the latest exchange is kept, so that repairs fit a small context.
+            messages.truncate(2);
+            let problems = batch.iter().map(|(number, open)| (*number, open.problem.as_str()));
+            messages.extend([
+                Message::assistant(reply),
+                Message::user(prompts::repair_request(problems)),
+            ]);
+        }
+        Ok(())
+    }
+
+    /// Takes out of the batch each sentence that this answer settles.
+    fn weigh<A: Assistants>(
+        &mut self,
+        answer: &answers::Rules,
+        batch: &mut Batch,
+        assistants: &mut A,
+        scripts: ScriptRunner,
+    ) -> Result<(), A::Error> {
+        let table = self.target.table;
+        let mut candidates = IndexMap::new();
+        for number in batch.keys().copied().collect::<Vec<_>>() {
+            let Some(open) = batch.get_mut(&number) else { continue };
+            let entries = entries_for(number, answer);
+            if let Some(cannot) = entries
+                .iter()
+                .flatten()
+                .find(|entry| entry.kind_of_entry == Some(EntryType::Cannot))
+            {
+                let reason =
+                    brief(&cannot.reason).unwrap_or_else(|| "it gave no reason".to_owned());
+                self.settle(
+                    open.place,
+                    State::Declined(format!("the model found no way to enforce it: {reason}")),
+                );
+                batch.shift_remove(&number);
+                continue;
+            }
+            let is_current = |source: &Option<String>| {
+                source.is_none()
+                    || self
+                        .sentences
+                        .iter()
+                        .any(|(sentence, _)| Some(&sentence.text) == source.as_ref())
+            };
+            let command_names: Vec<&str> = self
+                .file
+                .added_commands
+                .iter()
+                .filter(|command| is_current(&command.source))
+                .map(|command| command.name.as_str())
+                .collect();
+            let context = Context {
+                book: self.book,
+                table,
+                existing: &self.rules_so_far(),
+                command_names: &command_names,
+            };
+            match entries.and_then(|entries| Candidate::new(&open.text, entries, &context)) {
+                Ok(candidate) => drop(candidates.insert(number, candidate)),
+                Err(problem) => open.problem = problem,
+            }
+        }
+
+        self.gather_cases(&candidates, batch, assistants)?;
+        for (number, candidate) in candidates {
+            let Some(open) = batch.get_mut(&number) else { continue };
+            let agreed = match () {
+                () if candidate.additions.rules.is_empty() => Ok(candidate),
+                () if open.cases.is_empty() => Err(format!(
+                    "no usable cases could be had to check it against: {}",
+                    open.problem
+                )),
+                () => agreement::reconcile(candidate, &open.cases, table, scripts),
+            };
+            let refusal = match &agreed {
+                Ok(candidate) if !candidate.is_only_overrides() => {
+                    assistants.cli_refusal(&candidate.file(table))?
+                }
+                _ => None,
+            };
+            match (agreed, refusal) {
+                (Err(problem), _) | (_, Some(problem)) => open.problem = problem,
+                (Ok(candidate), None) => {
+                    self.settle(open.place, State::New(candidate.additions));
+                    batch.shift_remove(&number);
+                    let RulesFile { name, description, rationale, .. } = &mut self.file;
+                    for (own, offered) in [
+                        (name, &answer.name),
+                        (description, &answer.description),
+                        (rationale, &answer.rationale),
+                    ] {
+                        *own = own.take().or_else(|| brief(offered));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Asks, in a conversation of its own, for cases for the candidates that have none yet.
+    /// Cases are never rewritten to suit a rule.
+    fn gather_cases<A: Assistants>(
+        &self,
+        candidates: &IndexMap<usize, Candidate>,
+        batch: &mut Batch,
+        assistants: &mut A,
+    ) -> Result<(), A::Error> {
+        let lacks_cases = |number: &usize, open: &Open| {
+            open.cases.is_empty()
+                && candidates
+                    .get(number)
+                    .is_some_and(|candidate| !candidate.additions.rules.is_empty())
+        };
+        let wanted = batch.iter().filter(|(number, open)| lacks_cases(number, open));
+        let request = prompts::examples_request(wanted.filter_map(|(number, open)| {
+            Some((*number, open.text.as_str(), candidates.get(number)?))
+        }));
+        let mut messages =
+            vec![Message::system(prompts::for_examples(self.target)), Message::user(request)];
+        for purpose in ["examples", "a repair of the examples"] {
+            let mut wanted: Vec<(&usize, &mut Open)> =
+                batch.iter_mut().filter(|(number, open)| lacks_cases(number, open)).collect();
+            if wanted.is_empty() {
+                break;
+            }
+            let reply = match assistants.ask(&Question {
+                purpose: purpose.to_owned(),
+                messages: &messages,
+                schema: &answers::cases_schema(),
+            })? {
+                Reply::Text(reply) => reply,
+                Reply::Unusable(reason) => {
+                    wanted.into_iter().for_each(|(_, open)| open.problem.clone_from(&reason));
+                    break;
+                }
+            };
+            for (number, open) in &mut wanted {
+                let cases = answers::read::<answers::Cases>(&reply).and_then(|answer| {
+                    let own = answer.cases.into_iter().filter(|case| case.sentence == **number);
+                    let cases: Vec<Example> =
+                        own.map(answers::Case::into_example).collect::<Result<_, _>>()?;
+                    agreement::check_cases(&cases, self.target.table).map(|()| cases)
+                });
+                match cases {
+                    Ok(cases) => open.cases = cases,
+                    Err(problem) => open.problem = problem,
+                }
+            }
+            let problems = wanted
+                .iter()
+                .filter(|(_, open)| open.cases.is_empty())
+                .map(|(number, open)| (**number, open.problem.as_str()));
+            messages.extend([
+                Message::assistant(reply),
+                Message::user(prompts::repair_request(problems)),
+            ]);
+        }
+        Ok(())
+    }
+}
+
+fn entries_for(number: usize, answer: &answers::Rules) -> Result<Vec<Entry>, String> {
+    let own = answer.entries.iter().filter(|entry| {
+        entry.get("sentence").and_then(serde_json::Value::as_u64) == number.try_into().ok()
+    });
+    own.map(|entry| {
+        serde_json::from_value(entry.clone())
+            .map_err(|error| format!("an entry does not follow the schema: {error}"))
+    })
+    .collect()
+}

@@ -1,0 +1,106 @@
+//! What a model is told. It sees the sentences that the phrasebook declined, and no others.
+
+use gatewright_rules::format::Rule;
+use gatewright_rules::options::{Fallback, OptionKind, OptionSpec};
+
+use super::candidate::Candidate;
+use crate::draft::Target;
+use crate::phrasebook::Phrasebook;
+
+pub fn for_rules(book: &Phrasebook, target: Target) -> String {
+    let facts = gatewright_rules::vocabulary()
+        .into_iter()
+        .map(|(usage, about)| format!("- {usage} {about}\n"));
+    let kinds = book.kinds.iter().map(|kind| {
+        let slots: Vec<String> =
+            kind.slot_types().map(|(name, slot_type)| format!("{name}: {slot_type}")).collect();
+        format!("- {}({}) {}\n", kind.kind, slots.join(", "), kind.about)
+    });
+    format!(
+        "{}\n## Commands\n\n{}\n## Facts and functions in CEL\n\n{}\n## Kinds\n\n\
+         A flag is written `--name`. A comparison is above, below, at_most or at_least.\n\n{}",
+        include_str!("../../prompts/rules.md"),
+        commands(target),
+        facts.collect::<String>(),
+        kinds.collect::<String>(),
+    )
+}
+
+pub fn for_examples(target: Target) -> String {
+    format!("{}\n## Commands\n\n{}", include_str!("../../prompts/examples.md"), commands(target))
+}
+
+fn commands(target: Target) -> String {
+    let open =
+        target.table.commands.iter().filter(|(name, _)| !target.reserved.contains(&name.as_str()));
+    let lines = open.map(|(name, spec)| {
+        format!(
+            "- {name}: {}\n",
+            spec.options.values().filter_map(option).collect::<Vec<_>>().join(", ")
+        )
+    });
+    format!("{}\nNo gate can cover: {}.\n", lines.collect::<String>(), target.reserved.join(", "))
+}
+
+fn option(option: &OptionSpec) -> Option<String> {
+    let takes = match option.kind {
+        _ if !option.choices.is_empty() => format!(" {}", option.choices.join("|")),
+        OptionKind::Switch => String::new(),
+        OptionKind::Text | OptionKind::Name => " TEXT".to_owned(),
+        OptionKind::Number => " N".to_owned(),
+        OptionKind::Quantity => " SIZE".to_owned(),
+        OptionKind::Pairs | OptionKind::Variables => " K=V,...".to_owned(),
+        OptionKind::List | OptionKind::Repeated => " LIST".to_owned(),
+    };
+    let default = match option.fallback.last() {
+        Some(Fallback::Default { default }) => format!(" (default {default})"),
+        _ => String::new(),
+    };
+    Some(format!("{}{takes}{default}", option.flag()?))
+}
+
+/// As JSON strings, so that a sentence cannot pose as part of the prompt.
+fn numbered(number: usize, sentence: &str) -> String {
+    format!("{number}. {}\n", serde_json::json!(sentence))
+}
+
+pub fn rules_request<'a>(
+    sentences: impl Iterator<Item = (usize, &'a str)>,
+    existing: &[&Rule],
+) -> String {
+    let ids: Vec<&str> = existing.iter().map(|rule| rule.id.as_str()).collect();
+    let known = if ids.is_empty() {
+        String::new()
+    } else {
+        format!("\nThe ids of the existing rules: {}.\n", ids.join(", "))
+    };
+    format!(
+        "The sentences:\n\n{}{known}",
+        sentences.map(|(number, text)| numbered(number, text)).collect::<String>()
+    )
+}
+
+/// Nothing of a rule's logic goes in: only what a case has to supply for the rule to run at all.
+pub fn examples_request<'a>(
+    sentences: impl Iterator<Item = (usize, &'a str, &'a Candidate)>,
+) -> String {
+    let describe = |(number, text, candidate): (usize, &str, &Candidate)| {
+        let tools = candidate
+            .tools
+            .iter()
+            .map(|tool| format!("   Tool {}, run as: {}\n", tool.name, tool.command_line));
+        let files = candidate.additions.files.iter().map(|(path, content)| {
+            format!("   {path} is laid out like: {}\n", serde_json::json!(content))
+        });
+        std::iter::once(numbered(number, text)).chain(tools).chain(files).collect::<String>()
+    };
+    format!("The sentences:\n\n{}", sentences.map(describe).collect::<String>())
+}
+
+pub fn repair_request<'a>(problems: impl Iterator<Item = (usize, &'a str)>) -> String {
+    let listed: String =
+        problems.map(|(number, problem)| format!("- Sentence {number}: {problem}\n")).collect();
+    format!(
+        "These were not accepted:\n\n{listed}\nAnswer again in the same form, in full for these sentences and for no others."
+    )
+}

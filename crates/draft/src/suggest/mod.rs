@@ -1,0 +1,75 @@
+//! Proposes the policies that a project most needs, from its own files.
+
+mod needs;
+mod survey;
+
+use gatewright_rules::World;
+use gatewright_rules::format::Rule;
+use gatewright_rules::options::OptionTable;
+use serde::Serialize;
+pub use survey::Evidence;
+
+use crate::phrasebook::Phrasebook;
+use crate::{markdown, proposal};
+
+#[derive(Debug, Serialize)]
+pub struct Suggestion {
+    /// It compiles with no model.
+    pub sentence: String,
+    pub why: &'static str,
+    pub evidence: Vec<Evidence>,
+    /// Whether a plain deploy of the project would meet the rule now.
+    pub passes_today: bool,
+    /// The rule's own line for that deploy.
+    pub today: String,
+}
+
+/// The most needed first, without what `policy` has a rule on already.
+pub fn suggest(
+    book: &Phrasebook,
+    table: &OptionTable,
+    world: &dyn World,
+    policy: &str,
+) -> Vec<Suggestion> {
+    let sentences = markdown::sentences(policy).into_iter().filter(|sentence| !sentence.is_prose);
+    let existing: Vec<Rule> = sentences
+        .flat_map(|sentence| book.read(&sentence.text, table))
+        .flatten()
+        .map(|proposal| proposal.rule)
+        .collect();
+    let mut needs = needs::all(&survey::Survey::new(world));
+    needs.sort_by_key(|need| std::cmp::Reverse(need.urgency));
+    let tried = needs.into_iter().filter_map(|need| {
+        let rule = book.read(&need.sentence, table).ok()?.pop()?.rule;
+        if existing.iter().any(|known| known.id == rule.id && known.commands == rule.commands) {
+            return None;
+        }
+        let argv = [vec!["deploy".to_owned()], need.flags].concat();
+        let result = proposal::alone(&rule, table).ok()?.decide(&argv, world).ok()?.rules.pop()?;
+        Some(Suggestion {
+            sentence: need.sentence,
+            why: need.why,
+            evidence: need.evidence,
+            passes_today: !result.status.objects(),
+            today: result.message,
+        })
+    });
+    tried.collect()
+}
+
+/// The policy with these sentences at its end, in its own line endings.
+pub fn appended(policy: &str, suggestions: &[Suggestion]) -> String {
+    let last_line = policy.lines().last().unwrap_or_default();
+    let opening = match () {
+        () if policy.trim().is_empty() => "# Policy\n\n",
+        () if last_line.starts_with("- ") || last_line.is_empty() => "",
+        () => "\n",
+    };
+    let unfinished = if policy.is_empty() || policy.ends_with('\n') { "" } else { "\n" };
+    let added: String = [unfinished, opening]
+        .into_iter()
+        .map(str::to_owned)
+        .chain(suggestions.iter().map(|suggestion| format!("- {}\n", suggestion.sentence)))
+        .collect();
+    format!("{policy}{}", if policy.contains("\r\n") { added.replace('\n', "\r\n") } else { added })
+}
