@@ -13,7 +13,6 @@ const SECRET_OPTIONS: &[(&str, &str)] = &[
     ("http|https|redis-cli|valkey-cli", "-a|--auth"),
     ("sshpass|login|mongo*", "-p"),
     ("sqlcmd|zip|unzip", "-P"),
-    ("gh", "-b|--body"),
 ];
 const ATTACHED_PASSWORD: &str = "mysql*|mariadb*|sshpass|7z";
 const MAX_QUOTE_DEPTH: usize = 4;
@@ -73,7 +72,7 @@ fn mask(text: &str, depth: usize) -> String {
             || gap.trim().is_empty() && programs.iter().any(is_option);
         let attached = attaches_password && start.starts_with("-p");
         let is_url = start.split_once(is_separator).is_some_and(|(_, next)| next.starts_with("//"));
-        let length = if follows_name || attached || is_url {
+        let length = if follows_name && !start.starts_with(['"', '\'']) || attached || is_url {
             word_length(start, |c| c.is_whitespace() || ";|&()<>".contains(c) || is_url && c == '?')
         } else {
             word_length(start, is_separator)

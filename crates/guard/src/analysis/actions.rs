@@ -74,8 +74,8 @@ impl Analysis<'_> {
 
     fn act(&mut self, found: &Match, call: Call) -> Option<String> {
         let Match { rule, arguments, rest } = *found;
-        let operands: Vec<&str> = arguments.rest(rest).collect();
-        let mut output = rule.prints.map(|prints| printing::described(prints, call, &operands));
+
+        let mut output = rule.prints.map(|prints| printing::described(prints, call));
         if rule.prints == Some(Prints::Download) && !rule.safer.is_empty() {
             self.safer_download = found.safer();
         }
@@ -85,7 +85,16 @@ impl Analysis<'_> {
             let words = self.select(selector.sources(), arguments, rest, call);
             match *action {
                 _ if words.is_empty() => {}
-                Action::Run => output = Some(self.run_with_assignments(&words, state, call.input)),
+                Action::Run if rule.elevates => {
+                    let before = std::mem::take(&mut self.risk);
+                    output = Some(self.run_wrapped(&words, state, call.input));
+                    let wrapped = self.risk;
+                    self.risk = wrapped.max(before);
+                    if matches!(wrapped, Risk::Low | Risk::Medium) {
+                        self.note(Risk::High, "may change things with another user's rights");
+                    }
+                }
+                Action::Run => output = Some(self.run_wrapped(&words, state, call.input)),
                 Action::Delegate => drop(self.delegate(&words, state, call.input)),
                 Action::Interpret(language) => {
                     // A tail is one command line; other selections are each a piece of code.
@@ -123,8 +132,14 @@ impl Analysis<'_> {
         }
     }
 
-    /// Runs a wrapped command, which may start with assignments as it does after `env` or `sudo`.
-    fn run_with_assignments(&mut self, words: &[String], state: &State, input: &str) -> String {
+    /// Runs a wrapped command. It may be one string for a shell, or start with assignments as it
+    /// does after `env` or `sudo`.
+    fn run_wrapped(&mut self, words: &[String], state: &State, input: &str) -> String {
+        if let [line] = words
+            && line.contains(' ')
+        {
+            return self.interpret(Language::Shell, line, &state.child(), input);
+        }
         let mut state = state.clone();
         let mut words = words;
         while let Some((first, rest)) = words.split_first()

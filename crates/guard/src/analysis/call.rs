@@ -119,7 +119,9 @@ impl Analysis<'_> {
         let name = knowledge::program_name(typed);
         let call = Call { name: &name, arguments, state, input };
         self.spend(argv.iter().map(|word| word.len() + 64).sum::<usize>() + input.len());
-        let outer = std::mem::replace(&mut self.excused, self.options.excused_risk(argv));
+        // An exception for `sudo systemctl stop web` is meant for what `sudo` runs too.
+        let outer = self.excused;
+        self.excused = self.options.excused_risk(argv).max(outer.min(Some(Risk::High)));
         let output = self.nested(|this| {
             if name.contains(unknown::DOWNLOAD) {
                 this.note_running_download();

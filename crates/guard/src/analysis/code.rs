@@ -33,7 +33,10 @@ impl Analysis<'_> {
             }
             _ if !self.is_readable(code) => return unknown::derived_from(code),
             Language::Sql => (":sql", sql::statements(code)),
-            Language::Script => (":script", script::calls(code, &state.text("HOME"))),
+            Language::Script | Language::BacktickScript => {
+                let backticks = language == Language::BacktickScript;
+                (":script", script::calls(code, &state.text("HOME"), backticks))
+            }
             Language::Redis => ("redis-cli", code.lines().filter_map(shlex::split).collect()),
             Language::Windows => (":windows", windows::commands(code)),
         };

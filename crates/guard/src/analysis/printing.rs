@@ -35,7 +35,13 @@ impl Analysis<'_> {
                 }
             }
             "basename" => path()?.rsplit('/').next()?.replace(unknown::is_open, unknown::NAME),
-            "ls" if path().is_none() => "*\n".to_owned(),
+            "ls" => {
+                let as_typed =
+                    |path: &&str| path.contains('*') || arguments.contains(&"-d".to_owned());
+                let paths: Vec<&str> = sorted().rest(0).collect();
+                let known = !paths.is_empty() && paths.iter().all(as_typed);
+                if known { paths.join("\n") + "\n" } else { "*\n".to_owned() }
+            }
             _ => return None,
         })
     }
@@ -69,8 +75,8 @@ fn unescape_lines(text: &str) -> String {
     }
 }
 
-/// The output that a knowledge file describes. `rest` holds the operands after the pattern.
-pub fn described(prints: Prints, call: Call, rest: &[&str]) -> String {
+/// The output that a knowledge file describes.
+pub fn described(prints: Prints, call: Call) -> String {
     match prints {
         Prints::Download => unknown::DOWNLOAD.to_owned(),
         Prints::Local if call.input.contains(unknown::DOWNLOAD) => unknown::DOWNLOAD.to_owned(),
@@ -78,7 +84,7 @@ pub fn described(prints: Prints, call: Call, rest: &[&str]) -> String {
         Prints::Name => unknown::NAME.to_owned(),
         Prints::Input if call.input.is_empty() => unknown::ANY.to_owned(),
         Prints::Input => call.input.to_owned(),
-        Prints::Operands => rest.join("\n") + "\n",
+
         Prints::Files => "./**/*\n".to_owned(),
         Prints::Project => call.state.machine.project.clone(),
         Prints::Temporary => format!("/tmp/tmp.{}", unknown::NAME),

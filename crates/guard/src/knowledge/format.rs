@@ -87,6 +87,9 @@ pub struct Rule {
     /// What it does happens on another machine or in a container.
     #[serde(default)]
     pub remote: bool,
+    /// It does so with another user's rights, so anything but reading asks.
+    #[serde(default)]
+    pub elevates: bool,
     pub prints: Option<Prints>,
 }
 
@@ -126,8 +129,10 @@ pub enum Language {
     Windows,
     Sql,
     Redis,
-    /// Python, JavaScript, Ruby, Perl, PHP and their like.
+    /// Python, JavaScript, awk and their like.
     Script,
+    /// Perl, Ruby and PHP, where backticks and `exec` start a shell command.
+    BacktickScript,
 }
 
 /// What a program's output is.
@@ -141,8 +146,6 @@ pub enum Prints {
     Name,
     /// Some of the lines of its input.
     Input,
-    /// Its operands.
-    Operands,
     /// Paths below the current directory.
     Files,
     Project,

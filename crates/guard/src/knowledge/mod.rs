@@ -13,7 +13,7 @@ pub(crate) use format::{Action, Language, Paths, Prints, Program, Rule, Words};
 pub(crate) use pattern::Pattern;
 pub(crate) use selector::Source;
 
-use crate::wildcard;
+use crate::{Risk, wildcard};
 
 const VERSION: u32 = 1;
 
@@ -52,7 +52,14 @@ impl Knowledge {
     pub fn loosening_key(&self) -> Option<&'static str> {
         let format::File { programs, paths, .. } = &self.0;
         let any_rule = |test: fn(&Rule) -> bool| programs.iter().flat_map(|p| &p.rules).any(test);
+        // Outside the project, a path may already be rated higher than these lists would rate it.
+        let reaches_out = |list: &Words| list.0.iter().any(|entry| entry.starts_with(['/', '~']));
         [
+            ("read_only", programs.iter().any(|program| program.read_only)),
+            ("risk = \"safe\"", any_rule(|rule| rule.risk == Some(Risk::Safe))),
+            ("vital", !paths.vital.0.is_empty()),
+            ("secret", reaches_out(&paths.secret)),
+            ("protected", reaches_out(&paths.protected)),
             ("does", any_rule(|rule| !rule.does.is_empty())),
             ("prints", any_rule(|rule| rule.prints.is_some())),
             ("disposable", !paths.disposable.0.is_empty()),

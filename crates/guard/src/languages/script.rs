@@ -10,7 +10,8 @@ use crate::{unknown, wildcard};
 
 /// How far one call's arguments are read.
 const MAX_ARGUMENT_TOKENS: usize = 64;
-const MAX_TEXT_BYTES: usize = 4096;
+/// A variable that holds more is taken as unknown.
+const MAX_VARIABLE_BYTES: usize = 512;
 const HOME_NAMES: &str = "*.home|*homedir|homedir|*.HOME|HOME";
 const CURRENT_NAMES: &str = "*getcwd|*.cwd|*.pwd|__dirname";
 const TEMPORARY_NAMES: &str = "*mkdtemp*|*tmpdir|*gettempdir";
@@ -18,14 +19,27 @@ const TEMPORARY_NAMES: &str = "*mkdtemp*|*tmpdir|*gettempdir";
 const PATH_FUNCTIONS: &str =
     "*expanduser|*expand_path|*Path|*.join|*.resolve|*abspath|*environ*|*getenv|*ENV|str|f|r|*glob";
 
-#[derive(PartialEq)]
-enum Token<'a> {
-    Name(&'a str),
+enum Token {
+    Name(String),
     Text(String),
     Mark(char),
 }
 
-fn tokens(code: &str) -> Vec<Token<'_>> {
+/// The content of the string at the start of the code, and what follows it.
+fn string(code: &str) -> Option<(&str, &str)> {
+    let quote =
+        ["'''", "\"\"\"", "'", "\"", "`"].into_iter().find(|quote| code.starts_with(quote))?;
+    let inside = code.strip_prefix(quote)?;
+    inside.match_indices(quote).find_map(|(end, _)| {
+        let (text, after) = inside.split_at_checked(end)?;
+        let escaped = (text.len() - text.trim_end_matches('\\').len()) % 2 == 1;
+        after.strip_prefix(quote).filter(|_| !escaped).map(|after| (text, after))
+    })
+}
+
+fn tokens(code: &str, backticks: bool) -> Vec<Token> {
+    use Token::*;
+
     let is_name = |c: char| c.is_alphanumeric() || "_.$".contains(c);
     let mut tokens = Vec::new();
     let mut rest = code;
@@ -33,24 +47,23 @@ fn tokens(code: &str) -> Vec<Token<'_>> {
         let mut after = rest.get(next.len_utf8()..).unwrap_or_default();
         if next == '#' && !after.starts_with('{') || rest.starts_with("// ") {
             after = after.trim_start_matches(|c| c != '\n');
-        } else if let Some(quote) =
-            ["'''", "\"\"\"", "'", "\"", "`"].iter().find(|q| rest.starts_with(**q))
-        {
-            let inside = rest.strip_prefix(quote).unwrap_or_default();
-            let is_end = |(at, _): &(usize, &str)| {
-                inside
-                    .get(..*at)
-                    .is_some_and(|text| !text.ends_with('\\') || text.ends_with("\\\\"))
-            };
-            if let Some((end, _)) = inside.match_indices(quote).find(is_end) {
-                tokens.push(Token::Text(unescape(inside.get(..end).unwrap_or_default())));
-                after = inside.get(end + quote.len()..).unwrap_or_default();
-            }
+        } else if let Some((text, end)) = string(rest) {
+            tokens.extend((backticks && next == '`').then(|| Name("system".into())));
+            tokens.push(Text(unescape(text)));
+            after = end;
         } else if is_name(next) {
             after = rest.trim_start_matches(is_name);
-            tokens.push(Token::Name(rest.strip_suffix(after).unwrap_or_default()));
+            let mut name = rest.strip_suffix(after).unwrap_or_default().to_owned();
+            if let [.., Name(import), Mark('('), Text(module), Mark(')')] = tokens.as_slice()
+                && next == '.'
+                && matches!(import.as_str(), "require" | "__import__")
+            {
+                name.insert_str(0, module.trim_start_matches("node:"));
+                tokens.truncate(tokens.len() - 4);
+            }
+            tokens.push(Name(if backticks && name == "exec" { "system".into() } else { name }));
         } else if next == '\n' || !next.is_whitespace() {
-            tokens.push(Token::Mark(next));
+            tokens.push(Mark(next));
         }
         rest = after;
     }
@@ -59,11 +72,11 @@ fn tokens(code: &str) -> Vec<Token<'_>> {
 
 struct Reader<'a> {
     home: &'a str,
-    variables: HashMap<&'a str, String>,
+    variables: HashMap<&'a str, Vec<String>>,
 }
 
-pub fn calls(code: &str, home: &str) -> Vec<Vec<String>> {
-    let tokens = tokens(code);
+pub fn calls(code: &str, home: &str, backticks: bool) -> Vec<Vec<String>> {
+    let tokens = tokens(code, backticks);
     let mut reader = Reader { home, variables: HashMap::new() };
     let mut calls = Vec::new();
     let mut rest = tokens.as_slice();
@@ -72,46 +85,50 @@ pub fn calls(code: &str, home: &str) -> Vec<Vec<String>> {
         let Token::Name(name) = token else { continue };
         let arguments = match after {
             [Token::Mark('='), value @ ..] => {
-                let value =
-                    reader.arguments(value).into_iter().next().filter(|v| v.len() < MAX_TEXT_BYTES);
-                reader.variables.insert(name, value.unwrap_or_else(|| unknown::ANY.to_owned()));
+                reader.variables.insert(name, reader.arguments(value));
                 continue;
             }
             [Token::Mark('('), inside @ ..] => reader.arguments(inside),
             // Perl and Ruby need no brackets.
-            [Token::Text(_), ..] => reader.arguments(after),
+            [Token::Text(_) | Token::Name(_), ..] if backticks => reader.arguments(after),
             _ => continue,
         };
         // `--` keeps the arguments from being read as options.
-        calls.push(["--".to_owned(), (*name).to_owned()].into_iter().chain(arguments).collect());
+        calls.push(["--".to_owned(), name.clone()].into_iter().chain(arguments).collect());
     }
     calls
 }
 
 impl Reader<'_> {
-    /// The arguments up to the end of the call or statement. A list's items count as arguments.
+    /// The arguments up to the end of the call or statement. A list's items count as arguments,
+    /// and the pieces of one argument are joined as a path unless `+` stands between them.
     fn arguments(&self, tokens: &[Token]) -> Vec<String> {
-        let (mut arguments, mut pieces) = (Vec::new(), Vec::<String>::new());
-        let mut depth = 0_usize;
+        let (mut arguments, mut current) = (Vec::new(), String::new());
+        let (mut depth, mut glued) = (0_usize, false);
         let mut tokens = tokens.iter().take(MAX_ARGUMENT_TOKENS).peekable();
         while let Some(token) = tokens.next() {
+            let mut pieces = Vec::new();
             match token {
                 Token::Mark(')' | '}' | ';') if depth == 0 => break,
-                Token::Mark('\n') if depth == 0 && !pieces.is_empty() => break,
-                // Named arguments and option objects are settings, not targets.
-                Token::Name(_) if matches!(tokens.peek(), Some(Token::Mark('=' | ':'))) => break,
-                Token::Mark(',') if depth == 0 => {
-                    arguments.push(std::mem::take(&mut pieces).join("/"))
-                }
+                Token::Mark('\n') if depth == 0 && !current.is_empty() => break,
+                // Named arguments, and objects after the first, are settings and not targets.
+                Token::Name(_) if matches!(tokens.peek(), Some(Token::Mark('='))) => break,
+                Token::Mark('{') if !arguments.is_empty() => break,
+                Token::Mark(',') if depth == 0 => arguments.push(std::mem::take(&mut current)),
                 Token::Mark('(' | '{') => depth += 1,
                 Token::Mark(')' | '}') => depth -= 1,
                 Token::Mark(mark) if unknown::is_mark(*mark) => pieces.push(mark.to_string()),
                 Token::Mark(_) => {}
                 Token::Text(text) => pieces.push(self.text(text)),
-                Token::Name(name) => pieces.extend(self.value(name)),
+                Token::Name(name) => pieces = self.values(name),
             }
+            if let Some(last) = pieces.pop() {
+                arguments.append(&mut pieces);
+                current.extend([if current.is_empty() || glued { "" } else { "/" }, &last]);
+            }
+            glued = matches!(token, Token::Mark('+'));
         }
-        arguments.push(pieces.join("/"));
+        arguments.push(current);
         arguments.retain(|argument| !argument.is_empty());
         arguments
     }
@@ -124,15 +141,19 @@ impl Reader<'_> {
         }
     }
 
-    fn value(&self, name: &str) -> Option<String> {
+    fn values(&self, name: &str) -> Vec<String> {
         let is = |names| wildcard::matches_any(names, name);
-        Some(match self.variables.get(name) {
-            Some(value) => value.clone(),
+        let is_small = |values: &&Vec<String>| {
+            values.iter().map(|v| v.len() + 8).sum::<usize>() < MAX_VARIABLE_BYTES
+        };
+        vec![match self.variables.get(name).filter(is_small) {
+            Some(values) => return values.clone(),
             None if is(HOME_NAMES) => self.home.to_owned(),
             None if is(CURRENT_NAMES) => ".".to_owned(),
             None if is(TEMPORARY_NAMES) => format!("/tmp/{}", unknown::NAME),
-            None if is(PATH_FUNCTIONS) || name == "require" => return None,
+            None if is("sys.executable") => "python".to_owned(),
+            None if is(PATH_FUNCTIONS) => return Vec::new(),
             None => unknown::ANY.to_owned(),
-        })
+        }]
     }
 }

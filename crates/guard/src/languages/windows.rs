@@ -24,7 +24,7 @@ pub fn commands(code: &str) -> Vec<Vec<String>> {
                 let plain = typed.trim_end_matches("*.*").trim_end_matches(['/', '*']);
                 let plain = if plain.is_empty() { &typed } else { plain };
                 if !plain.is_empty() {
-                    words.push(if words.is_empty() {
+                    words.push(if words.is_empty() && plain.len() > 2 {
                         program_name(plain)
                     } else {
                         plain.to_owned()

@@ -29,9 +29,10 @@ impl Machine {
         Self { home, project, local: true }
     }
 
+    /// Another machine or a container. Its project is taken to be where images usually keep it.
     pub fn remote() -> Self {
         let home = format!("/home/{}", unknown::NAME);
-        Self { project: format!("{home}/{}", unknown::NAME), home, local: false }
+        Self { project: "/app".to_owned(), home, local: false }
     }
 
     /// An absolute path without `.` or `..`, or [`unknown::ANY`]. Links are followed, but the last

@@ -117,6 +117,8 @@ fn risk(access: Access, place: &Place, moved_here: bool, machine: &Machine) -> R
     let found = machine.look_at(place.path);
     let is_glob = place.path.contains(['*', '?', '[']);
     let may_exist = found.is_some() || moved_here || !machine.local;
+    let name = place.path.rsplit('/').next().unwrap_or_default();
+    let is_file = found.as_ref().map_or(name.rfind('.') > Some(0), |found| !found.is_dir());
     let high_if = |grave| if grave { High } else { Medium };
     match (place.zone, access) {
         (Zone::Secret, Read) => High,
@@ -129,15 +131,17 @@ fn risk(access: Access, place: &Place, moved_here: bool, machine: &Machine) -> R
         (Zone::Vital, DeleteTree | PermitTree | Move | Empty) => Critical,
         (Zone::Vital, Delete) if place.sweeping => Critical,
         (Zone::Vital, Write) if !machine.is_folder(place.path) => Critical,
-        (Zone::Vital, Create) if place.path == machine.home => Low,
+        (Zone::Vital, Create) if place.path != "/" && machine.home.starts_with(place.path) => Low,
         (Zone::Stream | Zone::Device | Zone::Vital | Zone::System, _) => High,
         (_, Create) => Low,
-        (Zone::Secret | Zone::Protected | Zone::Settings, Permit | PermitTree) => Medium,
+        (Zone::Secret | Zone::Protected | Zone::Settings, Permit | PermitTree) => {
+            high_if(!place.path.starts_with(&machine.home))
+        }
         (Zone::Settings, Edit) => Medium,
         (Zone::Secret | Zone::Protected | Zone::Settings, _) => High,
         (Zone::Unknown, _) => high_if(matches!(access, Delete | DeleteTree | Empty | PermitTree)),
         (Zone::Outside, Write) => high_if(may_exist),
-        (Zone::Outside, Move) => high_if(place.sweeping),
+        (Zone::Outside, Move) => high_if(place.sweeping || !is_file),
         (Zone::Outside, Edit | Permit) => Medium,
         (Zone::Outside, _) => High,
         (_, Edit | Permit | PermitTree) => Low,
@@ -150,11 +154,9 @@ fn risk(access: Access, place: &Place, moved_here: bool, machine: &Machine) -> R
         (Zone::Precious, _) => High,
         (Zone::Project, Empty) => high_if(may_exist || place.source || is_glob),
         (Zone::Project, Delete) => high_if(place.sweeping),
+        // A usual name for source is not excused by its absence: hosts do not always report the
+        // directory that their shell is really in.
         (Zone::Project, DeleteTree) => {
-            let name = place.path.rsplit('/').next().unwrap_or_default();
-            let is_file = found.map_or(name.rfind('.') > Some(0), |found| !found.is_dir());
-            // A usual name for source is not excused by its absence: hosts do not always report
-            // the directory that their shell is really in.
             high_if(place.sweeping || !is_file && (may_exist || is_glob || place.source))
         }
     }

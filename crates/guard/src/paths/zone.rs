@@ -87,24 +87,13 @@ impl Machine {
 
     fn zone(&self, path: &str, everything: bool, added: &[Knowledge]) -> Zone {
         let listed = |list| knowledge::paths(added, list).any(|entry| self.is_under(path, entry));
-        let disposable = |relative| has_part(relative, added, |paths| &paths.disposable);
-        let in_home = inside(path, &self.home).filter(|_| self.home != "/");
-        let is_vital = |path| knowledge::paths(added, |p| &p.vital).any(|own| is_entry(path, own));
-        let has_project = !covers(&self.project, &self.home) && !is_vital(&self.project);
-        let in_project = inside(path, &self.project).filter(|_| has_project);
-        let temporary = listed(|paths| &paths.temporary);
+        let is_one_of = |path, list| knowledge::paths(added, list).any(|own| is_entry(path, own));
+        let is_vital = |path| covers(path, &self.home) || is_one_of(path, |paths| &paths.vital);
+        let project = Some(&self.project).filter(|project| !is_vital(project));
 
         if listed(|paths| &paths.streams) {
             Zone::Stream
-        } else if everything
-            && temporary
-            && !covers(path, &self.project)
-            && !covers(path, &self.home)
-            && in_project.is_none()
-            && in_home.is_none()
-        {
-            Zone::Disposable
-        } else if covers(path, &self.home) || is_vital(path) {
+        } else if is_vital(path) {
             Zone::Vital
         } else if listed(|paths| &paths.secret) && !path.ends_with(".pub") {
             Zone::Secret
@@ -112,45 +101,26 @@ impl Machine {
             Zone::Settings
         } else if listed(|paths| &paths.protected) {
             Zone::Protected
-        } else if has_project && covers(path, &self.project) {
+        } else if project.is_some_and(|project| covers(path, project)) {
             Zone::WholeProject
-        } else if let Some(relative) = in_project {
-            let is_history = |glob: &str| glob.starts_with('.') && could_match(glob, ".git");
-            if parts(relative).any(is_history)
-                && !path.ends_with(".lock")
-                && !path.contains("/hooks/")
-            {
-                Zone::History
-            } else if disposable(relative) {
-                Zone::Disposable
-            } else if has_part(relative, added, |paths| &paths.precious) {
-                Zone::Precious
-            } else {
-                Zone::Project
-            }
-        } else if let Some(relative) = in_home {
+        } else if let Some(relative) = project.and_then(|project| inside(path, project)) {
+            project_zone(relative, added)
+        } else if let Some(relative) = inside(path, &self.home) {
+            let mut caches = knowledge::paths(added, |paths| &paths.temporary);
             // `~/build` may be anything; `~/code/shop/build` is a build folder.
             let below_top = relative.split_once('/').filter(|_| !path.contains("**"));
-            let mut caches = knowledge::paths(added, |paths| &paths.temporary);
-            if caches.any(|entry| entry.starts_with('~') && self.is_under(path, entry))
-                || below_top.is_some_and(|(_, rest)| disposable(rest))
-            {
-                Zone::Disposable
-            } else {
-                Zone::Outside
-            }
-        } else if temporary {
-            Zone::Disposable
+            let disposable = caches.any(|own| own.starts_with('~') && self.is_under(path, own))
+                || below_top
+                    .is_some_and(|(_, rest)| has_part(rest, added, |paths| &paths.disposable));
+            if disposable { Zone::Disposable } else { Zone::Outside }
+        } else if listed(|paths| &paths.temporary) {
+            let is_the_folder =
+                !everything && path.ends_with("/tmp") && is_one_of(path, |paths| &paths.temporary);
+            if is_the_folder { Zone::Protected } else { Zone::Disposable }
         } else if path.starts_with("/dev/") {
             Zone::Device
         } else if listed(|paths| &paths.system) {
             Zone::System
-        } else if !self.local
-            && parts(path).count() > 1
-            && path.starts_with("/app/")
-            && disposable(path)
-        {
-            Zone::Disposable
         } else {
             Zone::Outside
         }
@@ -172,6 +142,20 @@ impl Machine {
             None if entry.starts_with('/') => starts(path, entry),
             None => inside(path, &self.project).is_some_and(|relative| starts(relative, entry)),
         }
+    }
+}
+
+fn project_zone(relative: &str, added: &[Knowledge]) -> Zone {
+    let is_git = |glob: &str| glob.starts_with('.') && could_match(glob, ".git");
+    let is_housekeeping = relative.ends_with(".lock") || relative.contains("/hooks/");
+    if parts(relative).any(is_git) && !is_housekeeping {
+        Zone::History
+    } else if has_part(relative, added, |paths| &paths.disposable) {
+        Zone::Disposable
+    } else if has_part(relative, added, |paths| &paths.precious) {
+        Zone::Precious
+    } else {
+        Zone::Project
     }
 }
 

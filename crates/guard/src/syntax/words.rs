@@ -27,7 +27,11 @@ impl Parser<'_> {
         while let Some(next) = self.peek() {
             let opens_pattern = next == '('
                 && matches!(word.last(), Some(Part::Bare(text)) if text.ends_with(['!', '@', '*', '+', '?']));
-            if self.at_process() {
+            if opens_pattern && ["(e:", "(e'", "(e{", "(+"].iter().any(|q| self.rest.starts_with(q))
+            {
+                // In zsh, these glob qualifiers run code.
+                return Err(self.unexpected());
+            } else if self.at_process() {
                 self.advance();
                 self.advance();
                 word.push(Part::Process { script: self.substitution()?, reads: next == '>' });

@@ -1,11 +1,20 @@
 //! Tests of the guard through its public interface. Commands here are data and are never run,
 //! apart from the harmless ones in `real_shell`.
 
+#![cfg(test)]
+
+mod bounds;
+mod corpus;
 mod knowledge;
+mod lists;
+mod masking;
+mod reading;
+#[cfg(unix)]
+mod real_shell;
 
 use std::fs;
 
-use gatewright_guard::{Assessment, Context, Guard, Shell};
+use gatewright_guard::{Assessment, Context, Guard, Options, Shell};
 use gatewright_rules::Outcome;
 
 /// A home folder that holds a small repository.
@@ -15,7 +24,6 @@ struct Project {
     guard: Guard,
 }
 
-#[cfg(test)]
 impl Project {
     fn new() -> Self {
         let root = tempfile::tempdir().unwrap();
@@ -30,6 +38,12 @@ impl Project {
             _root: root,
             guard: Guard::default(),
         }
+    }
+
+    fn with(change: impl FnOnce(&mut Options)) -> Self {
+        let mut options = Options::default();
+        change(&mut options);
+        Self { guard: Guard::new(options), ..Self::new() }
     }
 
     fn assess(&self, command: &str) -> Assessment {

@@ -1,6 +1,7 @@
 //! The guard's commands.
 
 mod assess;
+mod hook;
 mod settings;
 
 use std::path::PathBuf;
@@ -16,12 +17,15 @@ use crate::exit::Exit;
 pub enum Command {
     /// Rate a shell command's risk, and run nothing
     Assess(assess::Arguments),
+    /// Guard the shell of Claude Code, Gemini CLI or Codex CLI
+    Hook(hook::Arguments),
 }
 
 impl Command {
     pub fn run(self, json: bool) -> Result<Exit> {
         match self {
             Self::Assess(arguments) => assess::run(arguments, json),
+            Self::Hook(arguments) => hook::run(arguments, json),
         }
     }
 }
