@@ -1,5 +1,6 @@
 //! Everything that Gatewright knows about agents-cli: finding it, asking for its surface,
-//! rendering an extension, having the CLI judge it, and handing a command back to it.
+//! rendering an extension, having the CLI judge it, handing a command back to it, and
+//! rehearsing a deploy.
 
 pub mod apply;
 mod driver;
@@ -11,6 +12,7 @@ mod installation;
 pub mod judge;
 pub mod project;
 pub mod proof;
+pub mod rehearsal;
 pub mod render;
 pub mod scripts;
 mod session;

@@ -31,7 +31,7 @@ pub struct Session {
     driver: Option<Driver>,
     pub(crate) stage: Stage,
     pub(crate) installation: Installation,
-    home: PathBuf,
+    pub(crate) home: PathBuf,
     start: Start,
     surface: Option<Surface>,
 }
@@ -104,6 +104,11 @@ impl Session {
         )?;
         let start = if cfg!(unix) { start } else { Start::Cold };
         Ok(Self { driver: None, stage, installation, home: home.to_owned(), start, surface: None })
+    }
+
+    /// A session with the same CLI and a stage of its own, in which every start is cold.
+    pub(crate) fn afresh(&self) -> Result<Self, Error> {
+        Self::new(self.installation.clone(), &self.home, Start::Cold)
     }
 
     pub fn installation(&self) -> &Installation {
@@ -207,6 +212,11 @@ impl Session {
     /// For a command whose code is not ours: it can write only to the stage, and cannot read
     /// the user's home.
     pub(crate) fn run_confined(&self, call: &Call) -> Result<Answer, Error> {
+        self.run_cold(call, self.confined(Network::Off)?)
+    }
+
+    /// Lets the CLI read the system and its own installation, and write to the stage.
+    pub(crate) fn confined(&self, network: Network) -> Result<Sandbox, Error> {
         let python = self.interpreter()?;
         let mut readable = gatewright_exec::sandbox::system_roots(&self.stage.search_path());
         let programs = [
@@ -222,14 +232,7 @@ impl Session {
                 .map(Path::to_owned),
         );
         readable.extend(programs.into_iter().flatten().chain(std::env::current_exe()));
-        self.run_cold(
-            call,
-            Sandbox {
-                read: Reads::Only(readable),
-                write: vec![self.stage.root().to_owned()],
-                network: Network::Off,
-            },
-        )
+        Ok(Sandbox { read: Reads::Only(readable), write: vec![self.stage.root().to_owned()], network })
     }
 
     fn run_cold(&self, call: &Call, sandbox: Sandbox) -> Result<Answer, Error> {

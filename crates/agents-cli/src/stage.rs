@@ -31,7 +31,11 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub fn new() -> Result<Self, Error> {
-        let remover = tempfile::Builder::new()
+        let mut builder = tempfile::Builder::new();
+        // A rehearsal puts the project's .env here.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let remover = builder
             .prefix("gatewright-")
             .tempdir()
             .map_err(Error::doing("make a temporary folder"))?;

@@ -1,0 +1,131 @@
+//! The fake cloud: one loopback server that answers for every host and tool, and forwards nothing.
+
+mod api;
+mod authority;
+mod git;
+mod grpc;
+mod server;
+mod tools;
+
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::path::Path;
+use std::sync::mpsc::Sender;
+use std::sync::Arc;
+use std::thread;
+
+use gatewright_exec::process::Cancel;
+use gatewright_rules::words;
+use serde_json::json;
+
+use super::report::{Call, Request};
+use crate::error::Error;
+use crate::session::Session;
+use crate::stage;
+
+/// The project that the fake gcloud is set to.
+pub const PROJECT: &str = "rehearsal-project";
+const PROJECT_NUMBER: &str = "123456789012";
+const TOKEN: &str = "rehearsal-token";
+const UNKNOWN: &str = "gatewright rehearse has no fake for this call";
+
+/// Where Google's libraries look for credentials when no variable names any.
+pub const CREDENTIALS: &str = "home/.config/gcloud/application_default_credentials.json";
+
+/// The last four have no answers. They are here so that the real ones cannot be reached.
+const PROGRAMS: [&str; 8] =
+    ["gcloud", "git", "kubectl", "terraform", "bq", "docker", "gsutil", "helm"];
+
+const PROXY_VARIABLES: [&str; 4] = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
+const TRUST_VARIABLES: [&str; 4] =
+    ["CURL_CA_BUNDLE", "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH", "REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"];
+
+/// What the fake cloud holds when the deploy starts.
+pub struct Cloud {
+    pub service: String,
+    /// Whether that service has been deployed before.
+    pub existing: bool,
+}
+
+/// Serves until it is dropped.
+pub struct Fakes {
+    pub port: u16,
+    /// What leads a process to the fakes.
+    pub variables: Vec<(&'static str, String)>,
+    stop: Cancel,
+}
+
+struct Shared {
+    cloud: Cloud,
+    repository: git::Repository,
+    authority: authority::Authority,
+    /// Other users of the machine can reach the port, and must not be able to ask git.
+    password: String,
+    calls: Sender<Call>,
+}
+
+impl Fakes {
+    /// `original` is the project that was copied to the session's stage.
+    pub fn start(
+        session: &Session,
+        cloud: Cloud,
+        original: &Path,
+        calls: Sender<Call>,
+    ) -> Result<Self, Error> {
+        let stage = &session.stage;
+        let listen = || {
+            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+            Ok((listener.local_addr()?.port(), listener))
+        };
+        let (port, listener) = listen().map_err(Error::doing("listen on loopback"))?;
+        let authority = authority::Authority::new()
+            .map_err(|error| Error::Fault(format!("cannot make a certificate: {error}")))?;
+        let password = authority.password();
+
+        let (script, certificate) = (stage.path("fakes/stand_in.py"), stage.path("fakes/ca.pem"));
+        stage::write(&script, include_str!("../../../assets/stand_in.py"))?;
+        stage::write(&certificate, authority.certificate())?;
+        let dummy = json!({
+            "type": "authorized_user",
+            "client_id": "rehearsal",
+            "client_secret": "rehearsal",
+            "refresh_token": "rehearsal",
+        });
+        stage::write(&stage.path(CREDENTIALS), dummy.to_string())?;
+        let python = session.interpreter()?;
+        let python =
+            words::shell_line(&[&*python.to_string_lossy(), "-IS", &script.to_string_lossy()]);
+        for program in PROGRAMS {
+            stage.stand_in(program, &format!(r#"exec {python} {port} {password} {program} "$@""#))?;
+        }
+
+        let repository = git::Repository { original: original.to_owned(), copy: stage.project() };
+        let shared = Arc::new(Shared { cloud, repository, authority, password, calls });
+        let stop = Cancel::default();
+        let stopped = stop.clone();
+        thread::spawn(move || {
+            for stream in listener.incoming().take_while(|_| !stopped.is_cancelled()).flatten() {
+                let shared = Arc::clone(&shared);
+                // A broken connection is the caller's to report.
+                thread::spawn(move || server::serve(stream, &shared));
+            }
+        });
+        let proxies = PROXY_VARIABLES.map(|name| (name, format!("http://127.0.0.1:{port}")));
+        let trust = TRUST_VARIABLES.map(|name| (name, certificate.display().to_string()));
+        Ok(Self { port, variables: [proxies, trust].concat(), stop })
+    }
+}
+
+impl Drop for Fakes {
+    fn drop(&mut self) {
+        self.stop.cancel();
+        // Wakes the listener.
+        let _ = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port));
+    }
+}
+
+impl Shared {
+    fn record(&self, request: Request, known: bool) {
+        // Nobody listens once the rehearsal is over.
+        let _ = self.calls.send(Call { request, known });
+    }
+}

@@ -1,0 +1,266 @@
+//! Takes a copy of a project through its gate and the real built-in deploy, with the cloud faked.
+
+mod copy;
+mod deploy;
+mod example;
+mod facts;
+mod fakes;
+mod gate;
+mod mask;
+mod original;
+mod report;
+
+use std::path::Path;
+use std::time::Instant;
+
+use gatewright_exec::log;
+use gatewright_exec::process::{Cancel, Ending, Finished};
+use gatewright_exec::sandbox::Confinement;
+use gatewright_rules::{Outcome, Policy, secrets, words};
+use jiff::Timestamp;
+pub use report::{Call, Event, Gating, Report, Request, Verdict};
+
+use self::deploy::{Runner, TIME_LIMIT};
+use self::facts::Needs;
+use self::gate::Gate;
+use self::mask::Masker;
+use self::original::{Original, PROJECT_VARIABLE};
+use self::report::Commentary;
+use crate::error::Error;
+use crate::proof::{self, Proof};
+use crate::scripts::{Confine, NEEDS_CONSENT};
+use crate::session::Session;
+
+pub struct Rehearsal<'a> {
+    /// Names the CLI. Each rehearsal has a stage of its own.
+    session: &'a Session,
+    confine: Confine,
+    existing: bool,
+    cancel: Cancel,
+    commentary: Commentary<'a>,
+}
+
+impl<'a> Rehearsal<'a> {
+    pub fn new(session: &'a Session, confine: Confine, on_event: &'a mut dyn FnMut(Event)) -> Self {
+        let commentary = Commentary { on_event, notes: Vec::new(), warnings: Vec::new() };
+        Self { session, confine, existing: false, cancel: Cancel::default(), commentary }
+    }
+
+    /// Whether the fake cloud already has the service, which makes the deploy an update.
+    pub fn existing(self, existing: bool) -> Self {
+        Self { existing, ..self }
+    }
+
+    pub fn cancelled_by(self, cancel: Cancel) -> Self {
+        Self { cancel, ..self }
+    }
+
+    /// Rehearses `argv`, which starts with `deploy`, in the project around `folder`.
+    /// `rules` take the place of the project's own policy.
+    pub fn project(
+        self,
+        folder: &Path,
+        argv: &[String],
+        rules: Option<Policy>,
+    ) -> Result<Report, Error> {
+        if argv.first().is_none_or(|command| command != "deploy") {
+            return Err(Error::Fault(
+                "only deploy can be rehearsed, as in: gatewright rehearse -- deploy --project P"
+                    .to_owned(),
+            ));
+        }
+        self.run(&Original::around(folder)?, argv, rules, None)
+    }
+
+    /// Rehearses a deploy that the whole policy allows, put together from its rules' examples.
+    /// `None` if no rule covers `deploy`.
+    pub fn example(self, policy: Policy) -> Result<Option<Report>, Error> {
+        if !gate::covers_deploy(&policy) {
+            return Ok(None);
+        }
+        let example = example::allowed(&policy, self.confine)?;
+        let (_stage, original) = example::build(&example)?;
+        self.run(&original, &example.argv(), Some(policy), example.at).map(Some)
+    }
+
+    /// With `at`, the gate decides as if it were that time.
+    fn run(
+        mut self,
+        original: &Original,
+        argv: &[String],
+        rules: Option<Policy>,
+        at: Option<Timestamp>,
+    ) -> Result<Report, Error> {
+        if !cfg!(unix) {
+            return Err(Error::Fault("a rehearsal needs Linux or macOS; use WSL".to_owned()));
+        }
+        let started = Instant::now();
+        let commentary = &mut self.commentary;
+        let gate = Gate::find(rules, &original.project.root, &original.scopes(), commentary)?;
+        let needs = gate.policy.as_ref().map(|policy| Needs::of(policy, argv, original));
+        let needs = needs.unwrap_or_default();
+        if needs.runs_scripts && !self.confine.permits() {
+            return Err(Error::Fault(NEEDS_CONSENT.to_owned()));
+        }
+
+        let session = self.session.afresh()?;
+        original.copy_to(&session, &needs, commentary)?;
+        gate.install(&session, commentary)?;
+        let variables = original.variables(&session, &needs, commentary);
+        let cloud = original.cloud(argv, self.existing);
+        let kind = if cloud.existing { "an update" } else { "a first deploy" };
+        let runner = Runner::new(&session, original, cloud, variables, self.cancel.clone())?;
+        let masker = masker(original, argv, &needs, runner.dotenv()?)?;
+        let command = format!("agents-cli {}", words::shell_line(&masker.argv(argv)));
+        let confinement = runner.sandbox.probe();
+        commentary.note(format!("Rehearsing `{command}` as {kind}, in a copy, with the cloud faked."));
+        caveats(original, argv, &needs, confinement, commentary);
+
+        let mut calls = Vec::new();
+        let on_call = &mut |call: Call| {
+            let call = Call { request: masker.request(call.request), ..call };
+            (commentary.on_event)(Event::Call(call.clone()));
+            calls.push(call);
+        };
+        let (finished, decided) = match at {
+            None => {
+                let finished = runner.run(argv, None, on_call)?;
+                let mut records = log::read(&session.stage.path("home/.gatewright"))?;
+                (finished, records.find(|record| record.source == "gate").map(|gate| gate.outcome))
+            }
+            Some(at) => in_two_steps(&runner, argv, at, self.confine, on_call)?,
+        };
+        if finished.ending == Ending::Cancelled {
+            return Err(Error::Fault("the rehearsal was interrupted".to_owned()));
+        }
+
+        let (verdict, reasons) = verdict(&finished, gate.gating(), decided, &calls);
+        let copy = session.stage.project();
+        let output = masker.text(&finished.stdout.text);
+        Ok(Report {
+            verdict,
+            reasons,
+            command,
+            policy: gate.gating(),
+            gate: decided,
+            calls,
+            output: match original.made_up {
+                None => output.replace(&*copy.to_string_lossy(), &original.project.root.to_string_lossy()),
+                Some(_) => output,
+            },
+            cli_exit_code: finished.code,
+            seconds: started.elapsed().as_secs_f64(),
+            confinement,
+            notes: self.commentary.notes,
+            warnings: self.commentary.warnings,
+        })
+    }
+}
+
+/// Only a gate under proof takes another time, and it never hands off, so that is done here.
+fn in_two_steps(
+    runner: &Runner,
+    argv: &[String],
+    at: Timestamp,
+    confine: Confine,
+    on_call: &mut dyn FnMut(Call),
+) -> Result<(Finished, Option<Outcome>), Error> {
+    let proof = Proof { rule: None, at: Some(at), confine }.encoded();
+    let gated = runner.run(argv, Some((proof::VARIABLE, &proof)), on_call)?;
+    let Some((words, _)) = gated.stdout.text.split_once(proof::STOPPED) else {
+        return Ok((gated, None));
+    };
+    let mut finished = runner.run(argv, Some((crate::BYPASS_VARIABLE, "1")), on_call)?;
+    finished.stdout.text.insert_str(0, words);
+    Ok((finished, Some(Outcome::Allow)))
+}
+
+fn caveats(
+    original: &Original,
+    argv: &[String],
+    needs: &Needs,
+    confinement: Confinement,
+    commentary: &mut Commentary,
+) {
+    if !confinement.network {
+        commentary.warn(
+            "This system cannot hold the network to one port (Linux 6.7 can), so only proxy \
+             settings and stand-in tools keep the deploy from calling out.",
+        );
+    }
+    if !confinement.files {
+        commentary.warn(
+            "This system cannot put files out of reach, so only a throwaway home and a scrubbed \
+             environment keep the deploy from your credentials.",
+        );
+    }
+    if needs.runs_scripts {
+        commentary.note("Script rules run in the copy, with no network or virtual environment.");
+    }
+    if values_of(argv, "--project").next().is_none() && original.variable(PROJECT_VARIABLE).is_none() {
+        commentary.note(format!(
+            "Your gcloud settings are not read, so the project is `{}`.",
+            fakes::PROJECT
+        ));
+    }
+}
+
+fn masker(
+    original: &Original,
+    argv: &[String],
+    needs: &Needs,
+    deployed: Vec<(String, String)>,
+) -> Result<Masker, Error> {
+    let typed = ["--env-vars", "--update-env-vars", "--build-args"]
+        .into_iter()
+        .flat_map(|flag| values_of(argv, flag))
+        .flat_map(|list| list.split(','))
+        .map(|pair| pair.split_once('=').unwrap_or(("", pair)))
+        .map(|(name, value)| (name.trim().to_owned(), value.trim().to_owned()));
+    let read_by_rules = needs
+        .variables
+        .union(&needs.script_variables)
+        .filter_map(|name| Some((name.clone(), original.variable(name)?)))
+        .filter(|(name, value)| secrets::mask_value(name, value) != value);
+    let hidden: Vec<_> =
+        deployed.into_iter().chain(original.dotenv()).chain(typed).chain(read_by_rules).collect();
+    let public = ["--project", "--region", "--service-name"]
+        .into_iter()
+        .flat_map(|flag| values_of(argv, flag).map(str::to_owned))
+        .chain(original.variable(PROJECT_VARIABLE))
+        .chain(["name", "region"].into_iter().filter_map(|key| original.setting(key)));
+    Masker::new(&hidden, &public.collect::<Vec<_>>())
+}
+
+fn verdict(
+    finished: &Finished,
+    gating: Gating,
+    decided: Option<Outcome>,
+    calls: &[Call],
+) -> (Verdict, Vec<String>) {
+    let unknown = calls.iter().filter(|call| !call.known);
+    let mut reasons: Vec<String> =
+        unknown.map(|call| format!("the fakes do not know this call: {}", call.request.line())).collect();
+    reasons.dedup();
+    // A script rule that met an unknown call has blocked for a reason that is not the policy's.
+    if reasons.is_empty() && decided.is_some_and(|outcome| !outcome.proceeds()) {
+        return (Verdict::Blocked, reasons);
+    }
+    if gating != Gating::None && decided.is_none() && (finished.success() || !calls.is_empty()) {
+        reasons.push("the gate never ran; `gatewright verify` finds the cause".to_owned());
+    }
+    if finished.ending == Ending::TimedOut {
+        reasons.push(format!("the deploy was stopped after {} s", TIME_LIMIT.as_secs()));
+    } else if !finished.success() && reasons.is_empty() {
+        reasons.push(format!("agents-cli exited {}", finished.code));
+    }
+    (if reasons.is_empty() { Verdict::Rehearsed } else { Verdict::Failed }, reasons)
+}
+
+/// Each value given to a flag, as `--flag value` or `--flag=value`.
+fn values_of<'a>(argv: &'a [String], flag: &'a str) -> impl Iterator<Item = &'a str> {
+    argv.iter().enumerate().filter_map(move |(place, word)| match word.strip_prefix(flag)? {
+        "" => argv.get(place + 1).map(String::as_str),
+        joined => joined.strip_prefix('='),
+    })
+}
