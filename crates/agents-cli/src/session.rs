@@ -232,7 +232,11 @@ impl Session {
                 .map(Path::to_owned),
         );
         readable.extend(programs.into_iter().flatten().chain(std::env::current_exe()));
-        Ok(Sandbox { read: Reads::Only(readable), write: vec![self.stage.root().to_owned()], network })
+        Ok(Sandbox {
+            read: Reads::Only(readable),
+            write: vec![self.stage.root().to_owned()],
+            network,
+        })
     }
 
     fn run_cold(&self, call: &Call, sandbox: Sandbox) -> Result<Answer, Error> {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use gatewright_exec::files::{FileError, MAX_TEXT_BYTES};
 
 use crate::error::Error;
+use crate::extension::COPIES;
 use crate::stage;
 
 const MAX_BYTES: u64 = 2 << 30;
@@ -41,6 +42,17 @@ impl Copier {
         }
         self.left_out.retain(|(path, _)| path != relative);
         self.entry(&source, relative)
+    }
+
+    /// Makes a path exist in the copy if it does in the original, without reading it.
+    pub fn mark(&self, relative: &Path) -> Result<(), Error> {
+        let (source, target) = (self.from.join(relative), self.to.join(relative));
+        if source.is_dir() {
+            fs::create_dir_all(&target).map_err(FileError::of("create", &target))?;
+        } else if source.exists() && !target.exists() {
+            stage::write(&target, "")?;
+        }
+        Ok(())
     }
 
     pub fn everything(&mut self) -> Result<(), Error> {
@@ -103,8 +115,8 @@ impl Copier {
         if self.private.iter().any(|path| path == source) {
             return Ok(Err("credentials"));
         }
-        // No rule can read a larger file.
-        if size > MAX_TEXT_BYTES {
+        // No rule can read a larger file, but an extension may be a program.
+        if size > MAX_TEXT_BYTES && !target.starts_with(self.to.join(COPIES)) {
             return Ok(Err("too large"));
         }
         self.bytes += size;

@@ -121,7 +121,10 @@ impl<'a> Search<'a> {
         let has = |start: &str| argv.iter().any(|word| word.starts_with(start));
         let has_target = has("-d")
             || has("--deployment-target")
-            || example.files.get(manifest::FILE).is_some_and(|text| text.contains("deployment_target"));
+            || example
+                .files
+                .get(manifest::FILE)
+                .is_some_and(|text| text.contains("deployment_target"));
         let target = match has("--cluster-name") {
             true => "gke",
             false if AGENT_RUNTIME_ONLY.into_iter().any(has) => "agent_runtime",
@@ -157,7 +160,11 @@ impl<'a> Search<'a> {
     }
 
     /// `options` holds each flag and its value, by the option's name.
-    fn add_options(&self, options: &mut IndexMap<&'a str, (String, Option<String>)>, from: &Example) {
+    fn add_options(
+        &self,
+        options: &mut IndexMap<&'a str, (String, Option<String>)>,
+        from: &Example,
+    ) {
         let mut words = from.argv().into_iter().skip(1);
         while let Some(word) = words.next() {
             let (flag, joined) =
@@ -171,7 +178,8 @@ impl<'a> Search<'a> {
                 && let Some((_, Some(earlier))) = options.get(name)
             {
                 let pairs = earlier.split(',').chain(value.iter().flat_map(|list| list.split(',')));
-                let by_key: IndexMap<_, _> = pairs.map(|pair| (pair.split('=').next(), pair)).collect();
+                let by_key: IndexMap<_, _> =
+                    pairs.map(|pair| (pair.split('=').next(), pair)).collect();
                 value = Some(by_key.into_values().collect::<Vec<_>>().join(","));
             }
             if !option.spellings().any(|spelling| DROPPED.contains(&spelling)) {

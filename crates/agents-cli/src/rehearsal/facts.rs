@@ -11,7 +11,10 @@ use super::original::Original;
 
 #[derive(Default)]
 pub struct Needs {
+    /// The files and folders that are read.
     pub paths: BTreeSet<String>,
+    /// Those of which it is only asked whether they exist.
+    pub probed: BTreeSet<String>,
     pub variables: BTreeSet<String>,
     /// What scripts seem to read: each name that follows a `$`.
     pub script_variables: BTreeSet<String>,
@@ -46,7 +49,8 @@ impl World for Watcher<'_> {
     }
 
     fn exists(&self, path: &str) -> bool {
-        self.seen(path).exists(path)
+        self.needs.borrow_mut().probed.insert(path.to_owned());
+        self.original.project.exists(path)
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
@@ -72,8 +76,9 @@ impl World for Watcher<'_> {
 
     fn run_script(&self, script: &Script, _: &[String]) -> ScriptRun {
         let names = script.bash.split('$').skip(1).filter_map(|after| {
-            let mut parts =
-                after.trim_start_matches('{').split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+            let mut parts = after
+                .trim_start_matches('{')
+                .split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
             parts.next().filter(|name| !name.is_empty()).map(str::to_owned)
         });
         let mut needs = self.needs.borrow_mut();

@@ -54,7 +54,7 @@ impl Gate {
             }
         };
         match &policy {
-            None => commentary.warn("This project has no policy on deploy, so no gate will run."),
+            None => commentary.warn("This project has no policy that covers deploy, so no gate will run."),
             Some(policy) if !covers_deploy(policy) => {
                 commentary.warn("No rule of the policy covers deploy, so no gate will run.");
             }
@@ -73,7 +73,8 @@ impl Gate {
         let Some(policy) = self.policy.as_ref().filter(|_| self.gating == Gating::Staged) else {
             return Ok(());
         };
-        let (source, copy) = (session.stage.path("rendered").join(&self.name), session.stage.project());
+        let (source, copy) =
+            (session.stage.path("rendered").join(&self.name), session.stage.project());
         render::render(policy, &self.name)?.write_into(&source)?;
         // With overrides on, the CLI would spend seconds loading an earlier gate.
         let added = session.run_confined(&judge::add(&source).with(crate::BYPASS_VARIABLE, "1"))?;

@@ -158,7 +158,10 @@ mod tests {
             ("  GREETING: first line\nsecond line", "  GREETING: ***"),
             (r#"{"x": "first line\nsecond line"} second line"#, r#"{"x": "***"} ***"#),
             ("to internal-name", "to ***"),
-            ("--project acme-prod GOOGLE_CLOUD_PROJECT=acme-prod", "--project acme-prod GOOGLE_CLOUD_PROJECT=***"),
+            (
+                "--project acme-prod GOOGLE_CLOUD_PROJECT=acme-prod",
+                "--project acme-prod GOOGLE_CLOUD_PROJECT=***",
+            ),
         ];
         for (said, shown) in cases {
             assert_eq!(masker().text(said), shown);

@@ -113,7 +113,8 @@ impl<'a> Rehearsal<'a> {
         let masker = masker(original, argv, &needs, runner.dotenv()?)?;
         let command = format!("agents-cli {}", words::shell_line(&masker.argv(argv)));
         let confinement = runner.sandbox.probe();
-        commentary.note(format!("Rehearsing `{command}` as {kind}, in a copy, with the cloud faked."));
+        commentary
+            .note(format!("Rehearsing `{command}` as {kind}, in a copy, with the cloud faked."));
         caveats(original, argv, &needs, confinement, commentary);
 
         let mut calls = Vec::new();
@@ -125,7 +126,7 @@ impl<'a> Rehearsal<'a> {
         let (finished, decided) = match at {
             None => {
                 let finished = runner.run(argv, None, on_call)?;
-                let mut records = log::read(&session.stage.path("home/.gatewright"))?;
+                let mut records = log::read(&session.stage.path("home/.gatewright"))?.flatten();
                 (finished, records.find(|record| record.source == "gate").map(|gate| gate.outcome))
             }
             Some(at) => in_two_steps(&runner, argv, at, self.confine, on_call)?,
@@ -145,7 +146,8 @@ impl<'a> Rehearsal<'a> {
             gate: decided,
             calls,
             output: match original.made_up {
-                None => output.replace(&*copy.to_string_lossy(), &original.project.root.to_string_lossy()),
+                None => output
+                    .replace(&*copy.to_string_lossy(), &original.project.root.to_string_lossy()),
                 Some(_) => output,
             },
             cli_exit_code: finished.code,
@@ -197,7 +199,9 @@ fn caveats(
     if needs.runs_scripts {
         commentary.note("Script rules run in the copy, with no network or virtual environment.");
     }
-    if values_of(argv, "--project").next().is_none() && original.variable(PROJECT_VARIABLE).is_none() {
+    if values_of(argv, "--project").next().is_none()
+        && original.variable(PROJECT_VARIABLE).is_none()
+    {
         commentary.note(format!(
             "Your gcloud settings are not read, so the project is `{}`.",
             fakes::PROJECT
@@ -239,8 +243,9 @@ fn verdict(
     calls: &[Call],
 ) -> (Verdict, Vec<String>) {
     let unknown = calls.iter().filter(|call| !call.known);
-    let mut reasons: Vec<String> =
-        unknown.map(|call| format!("the fakes do not know this call: {}", call.request.line())).collect();
+    let mut reasons: Vec<String> = unknown
+        .map(|call| format!("the fakes do not know this call: {}", call.request.line()))
+        .collect();
     reasons.dedup();
     // A script rule that met an unknown call has blocked for a reason that is not the policy's.
     if reasons.is_empty() && decided.is_some_and(|outcome| !outcome.proceeds()) {

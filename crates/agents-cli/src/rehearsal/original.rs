@@ -142,6 +142,7 @@ impl Original {
         for copy in extension::recorded(root)? {
             copier.bring(copy.strip_prefix(root).unwrap_or(&copy))?;
         }
+        needs.probed.iter().try_for_each(|path| copier.mark(Path::new(path)))?;
         if !copier.left_out.is_empty() {
             let named = copier.left_out.iter().take(NAMED_IN_A_WARNING);
             let mut named: Vec<String> =
@@ -178,13 +179,14 @@ impl Original {
             let value = match name {
                 _ if RESERVED.contains(&name) || name.to_lowercase().ends_with("_proxy") => {
                     if by_rule {
-                        commentary.warn(format!("A rule reads {name}, which a rehearsal controls."));
+                        commentary
+                            .warn(format!("A rule reads {name}, which a rehearsal controls."));
                     }
                     continue;
                 }
-                CREDENTIALS_VARIABLE => {
-                    real.as_ref().map(|_| session.stage.path(fakes::CREDENTIALS).display().to_string())
-                }
+                CREDENTIALS_VARIABLE => real
+                    .as_ref()
+                    .map(|_| session.stage.path(fakes::CREDENTIALS).display().to_string()),
                 // A script could use a secret, where a rule can only compare it.
                 _ if !by_rule && secrets::is_secret_name(name) => {
                     real.as_ref().map(|_| "withheld-in-rehearsal".to_owned())

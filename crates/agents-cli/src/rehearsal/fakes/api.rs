@@ -7,7 +7,12 @@ use super::{Cloud, PROJECT_NUMBER, TOKEN};
 const ENGINE_ID: &str = "1234567890123456789";
 
 /// The status and body, or `None` for a call that is not known.
-pub fn answer(cloud: &Cloud, method: &str, url: &str, body: Option<&Value>) -> Option<(u16, Value)> {
+pub fn answer(
+    cloud: &Cloud,
+    method: &str,
+    url: &str,
+    body: Option<&Value>,
+) -> Option<(u16, Value)> {
     let (host, path) = url.strip_prefix("https://")?.split('?').next()?.split_once('/')?;
     // A regional host is named as in `us-east1-run`.
     let api = host.strip_suffix(".googleapis.com")?.rsplit('-').next()?;
@@ -26,27 +31,23 @@ pub fn answer(cloud: &Cloud, method: &str, url: &str, body: Option<&Value>) -> O
         ("GET", "run", [_, "projects", _, "locations", _, "services", _]) => {
             return Some((if cloud.existing { 200 } else { 404 }, json!({})));
         }
-        (_, "aiplatform", [_, "projects", project, "locations", region, "reasoningEngines", rest @ ..]) => {
-            agent_runtime(cloud, method, &format!("projects/{project}/locations/{region}"), rest)?
-        }
+        (
+            _,
+            "aiplatform",
+            [_, "projects", project, "locations", region, "reasoningEngines", rest @ ..],
+        ) => agent_runtime(cloud, method, &format!("projects/{project}/locations/{region}"), rest)?,
         _ => return None,
     };
     Some((200, reply))
 }
 
-fn agent_runtime(
-    cloud: &Cloud,
-    method: &str,
-    parent: &str,
-    rest: &[&str],
-) -> Option<Value> {
+fn agent_runtime(cloud: &Cloud, method: &str, parent: &str, rest: &[&str]) -> Option<Value> {
     let id = rest.first().unwrap_or(&ENGINE_ID);
     let name = format!("{parent}/reasoningEngines/{id}");
     // The CLI grants roles only to an identity of this form.
     let identity =
         format!("agents.global.proj-{PROJECT_NUMBER}.system.id.goog/resources/aiplatform/{name}");
-    let engine =
-        json!({"name": name, "displayName": cloud.service, "spec": {"effectiveIdentity": identity}});
+    let engine = json!({"name": name, "displayName": cloud.service, "spec": {"effectiveIdentity": identity}});
     match (method, rest) {
         ("GET", []) => {
             Some(json!({"reasoningEngines": Vec::from_iter(cloud.existing.then_some(engine))}))

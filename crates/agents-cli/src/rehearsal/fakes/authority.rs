@@ -37,8 +37,10 @@ impl Authority {
         leaf.use_authority_key_identifier_extension = true;
         let key = KeyPair::generate()?;
         let chain = vec![leaf.signed_by(&key, &self.0)?.der().clone()];
+        #[expect(deprecated, reason = "loopback needs no post-quantum key exchange")]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
         let mut config =
-            ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
+            ServerConfig::builder_with_provider(provider)
                 .with_safe_default_protocol_versions()?
                 .with_no_client_auth()
                 .with_single_cert(chain, PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;

@@ -27,7 +27,8 @@ impl Repository {
         let mut git = crate::command("git");
         git.args(SETTINGS).args(question).env("LC_ALL", "C");
         git.current_dir(self.original.join(folder.strip_prefix(&self.copy).ok()?));
-        let read_only = Sandbox { read: Reads::Everything, write: Vec::new(), network: Network::Off };
+        let read_only =
+            Sandbox { read: Reads::Everything, write: Vec::new(), network: Network::Off };
         let limits = Limits {
             sandbox: Some(read_only),
             max_output: MAX_TEXT_BYTES as usize,
@@ -45,9 +46,11 @@ impl Repository {
                 stderr: finished.stderr.text,
                 code: finished.code,
             },
-            Err(error) => {
-                Printed { stderr: format!("cannot run git: {error}\n"), code: 127, ..Printed::default() }
-            }
+            Err(error) => Printed {
+                stderr: format!("cannot run git: {error}\n"),
+                code: 127,
+                ..Printed::default()
+            },
         })
     }
 }
@@ -58,8 +61,21 @@ fn only_reads(question: &[&str]) -> bool {
         && matches!(
             question,
             ["branch" | "tag"]
-                | ["branch" | "tag", "--show-current" | "--list" | "-l" | "--contains" | "--points-at", ..]
-                | ["cat-file" | "check-ignore" | "describe" | "diff" | "diff-index" | "grep" | "log", ..]
+                | [
+                    "branch" | "tag",
+                    "--show-current" | "--list" | "-l" | "--contains" | "--points-at",
+                    ..
+                ]
+                | [
+                    "cat-file"
+                        | "check-ignore"
+                        | "describe"
+                        | "diff"
+                        | "diff-index"
+                        | "grep"
+                        | "log",
+                    ..
+                ]
                 | ["ls-files" | "merge-base" | "rev-list" | "rev-parse" | "show" | "status", ..]
         )
 }

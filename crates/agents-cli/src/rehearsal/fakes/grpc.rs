@@ -94,7 +94,8 @@ pub fn serve(stream: &mut (impl Read + Write), origin: &str, shared: &Shared) ->
 
 fn reply(stream: &mut impl Write, id: u32, known: bool) -> io::Result<()> {
     let block = |headers: &[(&str, &str)]| {
-        Encoder::new().encode(headers.iter().map(|(name, value)| (name.as_bytes(), value.as_bytes())))
+        Encoder::new()
+            .encode(headers.iter().map(|(name, value)| (name.as_bytes(), value.as_bytes())))
     };
     let headers = block(&[(":status", "200"), ("content-type", "application/grpc")]);
     send(stream, HEADERS, END_HEADERS, id, &headers)?;
@@ -109,6 +110,7 @@ fn reply(stream: &mut impl Write, id: u32, known: bool) -> io::Result<()> {
 
 fn send(stream: &mut impl Write, kind: u8, flags: u8, id: u32, payload: &[u8]) -> io::Result<()> {
     let [.., high, middle, low] = payload.len().to_be_bytes();
-    stream.write_all(&[&[high, middle, low, kind, flags][..], &id.to_be_bytes(), payload].concat())?;
+    stream
+        .write_all(&[&[high, middle, low, kind, flags][..], &id.to_be_bytes(), payload].concat())?;
     stream.flush()
 }

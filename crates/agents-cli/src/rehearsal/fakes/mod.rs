@@ -9,8 +9,8 @@ mod tools;
 
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::Path;
-use std::sync::mpsc::Sender;
 use std::sync::Arc;
+use std::sync::mpsc::Sender;
 use std::thread;
 
 use gatewright_exec::process::Cancel;
@@ -95,7 +95,8 @@ impl Fakes {
         let python =
             words::shell_line(&[&*python.to_string_lossy(), "-IS", &script.to_string_lossy()]);
         for program in PROGRAMS {
-            stage.stand_in(program, &format!(r#"exec {python} {port} {password} {program} "$@""#))?;
+            stage
+                .stand_in(program, &format!(r#"exec {python} {port} {password} {program} "$@""#))?;
         }
 
         let repository = git::Repository { original: original.to_owned(), copy: stage.project() };

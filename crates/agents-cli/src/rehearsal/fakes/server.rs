@@ -42,7 +42,8 @@ pub fn serve(mut stream: TcpStream, shared: &Shared) -> io::Result<()> {
     };
     let tls = shake_hands().inspect_err(|_| {
         // A client with its own list of authorities. Only the host can be told.
-        shared.record(Request::Http { method: first.method, url: origin.clone(), body: None }, false);
+        shared
+            .record(Request::Http { method: first.method, url: origin.clone(), body: None }, false);
     })?;
     let mut stream = StreamOwned::new(tls, stream);
     if stream.conn.alpn_protocol() == Some(b"h2") {

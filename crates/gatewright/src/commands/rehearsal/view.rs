@@ -59,7 +59,9 @@ pub fn print(report: &Report) {
 /// JSON as an indented outline, which is far shorter than its usual pretty form.
 fn outline(value: &Value) -> Vec<String> {
     let parts: Vec<(String, &Value)> = match value {
-        Value::Object(fields) => fields.iter().map(|(key, part)| (format!("{key}:"), part)).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, part)| (format!("{key}:"), part)).collect()
+        }
         Value::Array(items) => items.iter().map(|item| ("-".to_owned(), item)).collect(),
         other => return vec![other.to_string()],
     };
