@@ -54,7 +54,8 @@ impl Gate {
             }
         };
         match &policy {
-            None => commentary.warn("This project has no policy that covers deploy, so no gate will run."),
+            None => commentary
+                .warn("This project has no policy that covers deploy, so no gate will run."),
             Some(policy) if !covers_deploy(policy) => {
                 commentary.warn("No rule of the policy covers deploy, so no gate will run.");
             }

@@ -39,11 +39,10 @@ impl Authority {
         let chain = vec![leaf.signed_by(&key, &self.0)?.der().clone()];
         #[expect(deprecated, reason = "loopback needs no post-quantum key exchange")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let mut config =
-            ServerConfig::builder_with_provider(provider)
-                .with_safe_default_protocol_versions()?
-                .with_no_client_auth()
-                .with_single_cert(chain, PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
+        let mut config = ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()?
+            .with_no_client_auth()
+            .with_single_cert(chain, PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
         // In this order, so that only gRPC, which offers nothing else, gets HTTP/2.
         config.alpn_protocols = vec![b"http/1.1".to_vec(), b"h2".to_vec()];
         Ok(ServerConnection::new(Arc::new(config))?)
