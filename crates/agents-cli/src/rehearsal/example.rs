@@ -96,7 +96,11 @@ impl<'a> Search<'a> {
             let better = blockers
                 .iter()
                 .flat_map(|rule| allowed_deploys(rule))
-                .flat_map(|other| [self.overlay(&example, other), self.overlay(other, &example)])
+                .flat_map(|other| {
+                    let adapted = self.adapted(other, &example);
+                    [(&example, other), (other, &example), (&example, &adapted)]
+                        .map(|(under, over)| self.overlay(under, over))
+                })
                 .map(|merged| (self.blockers(&merged), merged))
                 .find(|(left, _)| left.len() < blockers.len());
             (blockers, example) = better.ok_or(blockers)?;
@@ -138,6 +142,23 @@ impl<'a> Search<'a> {
             argv.extend(["--project", project].map(str::to_owned));
         }
         Example { run: words::shell_line(&argv), ..example.clone() }
+    }
+
+    /// The example with the flag values of `to`, in its files as well. An example that lists its
+    /// own region in a file of allowed regions then lists the one that another rule needs.
+    fn adapted(&self, example: &Example, to: &Example) -> Example {
+        let [mut own, mut wanted] = [IndexMap::new(), IndexMap::new()];
+        self.add_options(&mut own, example);
+        self.add_options(&mut wanted, to);
+        let mut adapted = example.clone();
+        for (name, (_, value)) in own {
+            if let (Some(value), Some((_, Some(wanted)))) = (value, wanted.get(name)) {
+                for text in adapted.files.values_mut().chain([&mut adapted.run]) {
+                    *text = text.replace(&value, wanted);
+                }
+            }
+        }
+        adapted
     }
 
     /// Both examples in one. Where they disagree, `over` wins.

@@ -10,7 +10,10 @@ use gatewright_rules::secrets::{self, MASK};
 use regex::{Captures, Regex, RegexBuilder};
 use serde_json::Value;
 
+use super::facts::Needs;
+use super::original::{Original, PROJECT_VARIABLE};
 use super::report::Request;
+use super::values_of;
 use crate::error::Error;
 
 const SHORTEST_SECRET: usize = 4;
@@ -23,8 +26,40 @@ pub struct Masker {
 }
 
 impl Masker {
+    /// `deployed` is `.env` as the CLI reads it.
+    pub fn for_deploy(
+        original: &Original,
+        argv: &[String],
+        needs: &Needs,
+        deployed: Vec<(String, String)>,
+    ) -> Result<Self, Error> {
+        let typed = ["--env-vars", "--update-env-vars", "--build-args"]
+            .into_iter()
+            .flat_map(|flag| values_of(argv, flag))
+            .flat_map(|list| list.split(','))
+            .map(|pair| pair.split_once('=').unwrap_or(("", pair)))
+            .map(|(name, value)| (name.trim().to_owned(), value.trim().to_owned()));
+        let read_by_rules = needs
+            .variables
+            .union(&needs.script_variables)
+            .filter_map(|name| Some((name.clone(), original.variable(name)?)))
+            .filter(|(name, value)| secrets::mask_value(name, value) != value);
+        let hidden: Vec<_> = deployed
+            .into_iter()
+            .chain(original.dotenv())
+            .chain(typed)
+            .chain(read_by_rules)
+            .collect();
+        let public = ["--project", "--region", "--service-name"]
+            .into_iter()
+            .flat_map(|flag| values_of(argv, flag).map(str::to_owned))
+            .chain(original.variable(PROJECT_VARIABLE))
+            .chain(["name", "region"].into_iter().filter_map(|key| original.setting(key)));
+        Self::new(&hidden, &public.collect::<Vec<_>>())
+    }
+
     /// `public` are values that the user gave in the open.
-    pub fn new(variables: &[(String, String)], public: &[String]) -> Result<Self, Error> {
+    fn new(variables: &[(String, String)], public: &[String]) -> Result<Self, Error> {
         let (mut beside_name, mut anywhere) = (Vec::new(), Vec::new());
         for (name, value) in variables.iter().filter(|(_, value)| !value.is_empty()) {
             let variable = Variable { name: name.clone(), value: value.clone(), line: 0 };

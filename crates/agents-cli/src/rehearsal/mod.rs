@@ -9,6 +9,7 @@ mod gate;
 mod mask;
 mod original;
 mod report;
+mod verdict;
 
 use std::path::Path;
 use std::time::Instant;
@@ -16,11 +17,11 @@ use std::time::Instant;
 use gatewright_exec::log;
 use gatewright_exec::process::{Cancel, Ending, Finished};
 use gatewright_exec::sandbox::Confinement;
-use gatewright_rules::{Outcome, Policy, secrets, words};
+use gatewright_rules::{Outcome, Policy, words};
 use jiff::Timestamp;
 pub use report::{Call, Event, Gating, Report, Request, Verdict};
 
-use self::deploy::{Runner, TIME_LIMIT};
+use self::deploy::Runner;
 use self::facts::Needs;
 use self::gate::Gate;
 use self::mask::Masker;
@@ -110,7 +111,7 @@ impl<'a> Rehearsal<'a> {
         let cloud = original.cloud(argv, self.existing);
         let kind = if cloud.existing { "an update" } else { "a first deploy" };
         let runner = Runner::new(&session, original, cloud, variables, self.cancel.clone())?;
-        let masker = masker(original, argv, &needs, runner.dotenv()?)?;
+        let masker = Masker::for_deploy(original, argv, &needs, runner.dotenv()?)?;
         let command = format!("agents-cli {}", words::shell_line(&masker.argv(argv)));
         let confinement = runner.sandbox.probe();
         commentary
@@ -135,7 +136,7 @@ impl<'a> Rehearsal<'a> {
             return Err(Error::Fault("the rehearsal was interrupted".to_owned()));
         }
 
-        let (verdict, reasons) = verdict(&finished, gate.gating(), decided, &calls);
+        let (verdict, reasons) = verdict::of(&finished, gate.gating(), decided, &calls);
         let copy = session.stage.project();
         let output = masker.text(&finished.stdout.text);
         Ok(Report {
@@ -207,59 +208,6 @@ fn caveats(
             fakes::PROJECT
         ));
     }
-}
-
-fn masker(
-    original: &Original,
-    argv: &[String],
-    needs: &Needs,
-    deployed: Vec<(String, String)>,
-) -> Result<Masker, Error> {
-    let typed = ["--env-vars", "--update-env-vars", "--build-args"]
-        .into_iter()
-        .flat_map(|flag| values_of(argv, flag))
-        .flat_map(|list| list.split(','))
-        .map(|pair| pair.split_once('=').unwrap_or(("", pair)))
-        .map(|(name, value)| (name.trim().to_owned(), value.trim().to_owned()));
-    let read_by_rules = needs
-        .variables
-        .union(&needs.script_variables)
-        .filter_map(|name| Some((name.clone(), original.variable(name)?)))
-        .filter(|(name, value)| secrets::mask_value(name, value) != value);
-    let hidden: Vec<_> =
-        deployed.into_iter().chain(original.dotenv()).chain(typed).chain(read_by_rules).collect();
-    let public = ["--project", "--region", "--service-name"]
-        .into_iter()
-        .flat_map(|flag| values_of(argv, flag).map(str::to_owned))
-        .chain(original.variable(PROJECT_VARIABLE))
-        .chain(["name", "region"].into_iter().filter_map(|key| original.setting(key)));
-    Masker::new(&hidden, &public.collect::<Vec<_>>())
-}
-
-fn verdict(
-    finished: &Finished,
-    gating: Gating,
-    decided: Option<Outcome>,
-    calls: &[Call],
-) -> (Verdict, Vec<String>) {
-    let unknown = calls.iter().filter(|call| !call.known);
-    let mut reasons: Vec<String> = unknown
-        .map(|call| format!("the fakes do not know this call: {}", call.request.line()))
-        .collect();
-    reasons.dedup();
-    // A script rule that met an unknown call has blocked for a reason that is not the policy's.
-    if reasons.is_empty() && decided.is_some_and(|outcome| !outcome.proceeds()) {
-        return (Verdict::Blocked, reasons);
-    }
-    if gating != Gating::None && decided.is_none() && (finished.success() || !calls.is_empty()) {
-        reasons.push("the gate never ran; `gatewright verify` finds the cause".to_owned());
-    }
-    if finished.ending == Ending::TimedOut {
-        reasons.push(format!("the deploy was stopped after {} s", TIME_LIMIT.as_secs()));
-    } else if !finished.success() && reasons.is_empty() {
-        reasons.push(format!("agents-cli exited {}", finished.code));
-    }
-    (if reasons.is_empty() { Verdict::Rehearsed } else { Verdict::Failed }, reasons)
 }
 
 /// Each value given to a flag, as `--flag value` or `--flag=value`.
