@@ -51,6 +51,8 @@ struct Reader {
     /// The places in the block after which `<!-- prose -->` stands.
     marks: Vec<usize>,
     html: Option<(String, usize)>,
+    /// The line on which the last sentence ended.
+    last_line: usize,
     ignored_depth: usize,
     in_prose_section: bool,
     next_block_is_prose: bool,
@@ -114,6 +116,15 @@ impl Reader {
             };
             let name = inside.trim().to_lowercase();
             match (opening, name.as_str()) {
+                // Markdown starts a new block for a comment on the line below a sentence.
+                ("!--", "prose")
+                    if self.block.iter().all(|(c, _)| c.is_whitespace())
+                        && self.last_line + 1 == line
+                        && after.trim().is_empty()
+                        && let Some(above) = self.found.last_mut() =>
+                {
+                    above.is_prose = true
+                }
                 ("!--", "prose") => self.marks.push(self.block.len()),
                 ("!--", "prose:start" | "prose:end") => {
                     self.end_block();
@@ -144,6 +155,7 @@ impl Reader {
         let all_prose = std::mem::take(&mut self.next_block_is_prose)
             || self.in_prose_section
             || marks.iter().any(|mark| *mark <= first);
+        self.last_line = block.last().map_or(0, |(_, line)| *line);
         let mut starts = vec![first];
         for end in sentence_ends(&block) {
             starts.extend(block.iter().skip(end).position(is_text).map(|gap| end + gap));

@@ -1,0 +1,162 @@
+use super::*;
+
+fn with_file(path: &str, text: &str, require: &str) -> Result<bool, String> {
+    holds(require, &scene("deploy", &[(path, text)]))
+}
+
+#[test]
+fn numbers_from_every_format_compare_as_numbers() {
+    let files = [
+        ("d.json", r#"{"spent": 550, "limit": 500}"#),
+        ("d.json", r#"{"spent": "550.00", "limit": "5e2"}"#),
+        ("d.YML", "spent: 550.0\r\nlimit: 500\r\n"),
+        ("d.toml", "spent = 550\nlimit = 5_00\n"),
+        ("d.env", "spent=550\nlimit='500'\n"),
+    ];
+    for (path, text) in files {
+        let require = format!(
+            "data('{path}').spent == data('{path}').limit * 1.1 && data('{path}').spent > data('{path}').limit"
+        );
+        assert_eq!(with_file(path, text, &require), Ok(true), "{text}");
+    }
+    let table = "team, cost\r\nml,0.1\r\n\r\n,\r\nweb,0.2\r\n";
+    assert_eq!(
+        with_file(
+            "d.csv",
+            table,
+            "data('d.csv').map(row, row.cost).sum() == 0.3 && data('d.csv')[0].cost + data('d.csv')[1].cost == 0.3"
+        ),
+        Ok(true)
+    );
+}
+
+#[test]
+fn doubtful_data_blocks_and_names_the_cause() {
+    let within = "data('d.json').spent <= data('d.json').limit";
+    let cases = [
+        (r#"{"spent": "$1,000", "limit": "$500"}"#, "plain number"),
+        (r#"{"spent": null, "limit": 500}"#, "null"),
+        (r#"{"Spent": 1, "limit": 500}"#, "d.json has no spent (it has Spent)"),
+        (r#"{"spent": 1,}"#, "d.json is not valid JSON: trailing comma at line 1"),
+        ("", "d.json is not valid JSON"),
+        ("[]", "found a list"),
+    ];
+    for (text, cause) in cases {
+        let reason = with_file("d.json", text, within).unwrap_err();
+        assert!(reason.contains(cause), "{text}: {reason}");
+    }
+    assert_eq!(holds(within, &scene("deploy", &[])), Err("d.json is missing".into()));
+    assert!(with_file("d.yaml", "frozen: yes", "data('d.yaml').frozen != true").is_err());
+    assert!(
+        with_file("d.csv", "a;b\n1;2\n", "data('d.csv').all(row, row.a == 1)")
+            .unwrap_err()
+            .contains("not separated by")
+    );
+    assert!(
+        with_file("d.csv", "", "size(data('d.csv')) == 0").unwrap_err().contains("no heading row")
+    );
+}
+
+#[test]
+fn loops_dates_and_text_work_over_files() {
+    let card = "approved: 2025-12-31\nowners: [a, a, b]\nissues: [{level: low}, {level: high}]\n";
+    for require in [
+        "now - timestamp(data('c.yaml').approved) < duration('8d') && now - duration('1w') > data('c.yaml').approved",
+        "size(data('c.yaml').owners.distinct()) == 2",
+        "data('c.yaml').issues.exists_one(issue, issue.level == 'high')",
+        "data('c.yaml').issues.filter(issue, issue.level != 'low').map(issue, issue.level) == ['high']",
+        "has(data('c.yaml').owners) && !has(data('c.yaml').nobody)",
+        "text('c.yaml').mentions('OWNERS:  [a') && !text('c.yaml').contains('OWNERS')",
+        "data('missing.json').x == 1 || true",
+    ] {
+        assert_eq!(with_file("c.yaml", card, require), Ok(true), "{require}");
+    }
+}
+
+#[test]
+fn time_follows_the_named_zone_through_summer_time() {
+    let at = |time: &str| Example { at: Some(time.parse().unwrap()), ..scene("deploy", &[]) };
+    assert_eq!(holds("time('Europe/Berlin') > '15:00'", &at("2026-01-09T13:30:00Z")), Ok(false));
+    assert_eq!(holds("time('Europe/Berlin') > '15:00'", &at("2026-07-10T13:30:00Z")), Ok(true));
+    let tokyo = "weekday('Asia/Tokyo') == 'saturday' && date('Asia/Tokyo') == '2026-01-10' && time('Asia/Tokyo').between('22:00', '06:00')";
+    assert_eq!(holds(tokyo, &at("2026-01-09T16:00:00Z")), Ok(true));
+}
+
+#[test]
+fn the_user_of_the_last_stage_counts() {
+    let cases = [
+        ("FROM a\n", true),
+        ("from a\nuser app\n", false),
+        ("FROM a\nUSER root:app\n", true),
+        ("FROM a\nUSER 00\n", true),
+        ("FROM a AS build\nUSER app\nFROM b\n", true),
+        ("FROM a AS base\nUSER app\nFROM --platform=linux/amd64 base\n", false),
+        ("FROM a\n# USER app\nRUN echo \\\n  USER app\n", true),
+        ("FROM a\nRUN cat <<EOF\nUSER app\nEOF\n", true),
+        ("ARG WHO=root\nFROM a\nARG WHO\nUSER ${WHO}\n", true),
+        ("FROM a\r\nENV WHO=app\r\nUSER $WHO\r\n", false),
+    ];
+    for (text, is_root) in cases {
+        assert_eq!(with_file("Dockerfile", text, "dockerfile.runs_as_root"), Ok(is_root), "{text}");
+    }
+    assert!(
+        with_file("Dockerfile", "FROM a\nUSER $WHO\n", "dockerfile.runs_as_root")
+            .unwrap_err()
+            .contains("line 2")
+    );
+}
+
+#[test]
+fn dotenv_secrets_are_found_by_name_and_by_shape() {
+    let file = "# OLD_KEY=x\nexport DB_PASSWORD = two words # note\nMAX_TOKENS=100\nEMPTY_TOKEN=\nUSE_API_KEY=false\n\
+                NOTE=\"line one\nFAKE_TOKEN=inside\"\nDATABASE_URL=postgres://me:pw@db/x\n";
+    assert_eq!(
+        with_file(
+            ".env",
+            file,
+            "dotenv.secrets == ['DB_PASSWORD', 'DATABASE_URL'] && data('.env').DB_PASSWORD == 'two words'"
+        ),
+        Ok(true)
+    );
+}
+
+#[test]
+fn the_newest_eval_results_count_even_when_they_are_worse() {
+    let results = |score: &str| {
+        format!(r#"{{"summary_metrics": [{{"metric_name": "safety", "mean_score": {score}}}]}}"#)
+    };
+    let (new, old) = (
+        "artifacts/grade_results/results_20260102_000000.json",
+        "artifacts/grade_results/results_20260101_000000.json",
+    );
+    let graded = |score| scene("deploy", &[(new, &results(score)), (old, &results("1"))]);
+    assert_eq!(holds("evalScore('safety') == 0.5", &graded("0.5")), Ok(true));
+    assert!(
+        holds("evalScore('safety') > 0", &graded("null"))
+            .unwrap_err()
+            .contains("has no mean_score")
+    );
+    assert!(
+        holds("evalScore('safty') > 0", &graded("1"))
+            .unwrap_err()
+            .contains("did you mean `safety`?")
+    );
+}
+
+#[test]
+fn messages_show_values_but_never_secrets() {
+    let mut example = scene(
+        "deploy --env-vars PLAIN=hunter1",
+        &[(".env", "OTHER=hunter2\n"), ("d.json", r#"{"password": "hunter3", "n": 5}"#)],
+    );
+    example.env.insert("DEPLOY_TOKEN".into(), "hunter4".into());
+    let require = "flags.env_vars.PLAIN == '' || data('.env').OTHER == '' || data('d.json').password == '' || env.DEPLOY_TOKEN == '' || data('d.json').n < 5";
+    let listed = attempt(rule(require), &example).message;
+    assert!(listed.contains("data('d.json').n is 5") && !listed.contains("hunter"), "{listed}");
+    let message =
+        Some("$${n} is ${data('d.json').n}, ${env.DEPLOY_TOKEN.trim()}, ${flags.env_vars}".into());
+    assert_eq!(
+        attempt(Rule { message, ..rule("true") }, &example).message,
+        "${n} is 5, ***, OTHER, PLAIN"
+    );
+}
