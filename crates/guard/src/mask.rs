@@ -39,7 +39,9 @@ fn word_length(text: &str, ends: impl Fn(char) -> bool) -> usize {
     let mut rest = text;
     while let Some(next) = rest.chars().next().filter(|next| !ends(*next)) {
         rest = rest.get(next.len_utf8()..).unwrap_or_default();
-        if matches!(next, '\'' | '"') {
+        if next == '\\' {
+            rest = rest.strip_prefix(['\'', '"', '\\']).unwrap_or(rest);
+        } else if matches!(next, '\'' | '"') {
             let mut escaped = false;
             let closes = |character| {
                 let closes = character == next && !escaped;
@@ -71,7 +73,9 @@ fn mask(text: &str, depth: usize) -> String {
         let follows_name = introduces_secret(previous, gap, start)
             || gap.trim().is_empty() && programs.iter().any(is_option);
         let attached = attaches_password && start.starts_with("-p");
-        let is_url = start.split_once(is_separator).is_some_and(|(_, next)| next.starts_with("//"));
+        let is_url = start
+            .split_once(|c| is_separator(c) || c == '?')
+            .is_some_and(|(scheme, next)| !scheme.is_empty() && next.starts_with("//"));
         let length = if follows_name && !start.starts_with(['"', '\'']) || attached || is_url {
             word_length(start, |c| c.is_whitespace() || ";|&()<>".contains(c) || is_url && c == '?')
         } else {

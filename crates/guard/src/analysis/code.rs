@@ -35,12 +35,14 @@ impl Analysis<'_> {
             Language::Sql => (":sql", sql::statements(code)),
             Language::Script | Language::BacktickScript => {
                 let backticks = language == Language::BacktickScript;
-                (":script", script::calls(code, &state.text("HOME"), backticks))
+                let calls = script::calls(code, &state.machine.home, backticks);
+                self.spend(if calls.is_some() { 16 * code.len() } else { usize::MAX });
+                (":script", calls.unwrap_or_default())
             }
             Language::Redis => ("redis-cli", code.lines().filter_map(shlex::split).collect()),
             Language::Windows => (":windows", windows::commands(code)),
         };
-        if language == Language::Windows {
+        if language == Language::Windows && !code.trim().is_empty() {
             self.note(Risk::High, "is for PowerShell or cmd, which the guard cannot fully read");
         } else if code.trim().starts_with(unknown::ANY) {
             self.note(Risk::High, "runs code that is only known at run time");

@@ -66,7 +66,8 @@ impl Analysis<'_> {
                 let cost = field.len() * (1 + field.matches(braces::OPEN).count());
                 match self.spend(cost).then(|| braces::expand(field)).flatten() {
                     Some(fields) => {
-                        self.spend(fields.iter().map(|field| cost + field.len() + 64).sum());
+                        let home = if fields.len() > 1 { state.text("HOME").len() } else { 0 };
+                        self.spend(fields.len() * (cost + home + 64));
                         // A tilde inside braces only now starts a word.
                         let again = fields.len() > 1;
                         let finish = |f: String| if again { expand_tilde(&f, state) } else { f };
@@ -124,10 +125,12 @@ impl Analysis<'_> {
                     (vec![unknown::NAME.to_owned()], true)
                 }
             };
-            if !self.spend(values.iter().map(|value| value.len() + 8).sum()) {
+            let separators = (split && !quoted).then(|| state.text("IFS"));
+            let each_byte = separators.as_ref().map_or(1, |text| 1 + text.len() / 4);
+            if !self.spend(values.iter().map(|value| (value.len() + 8) * each_byte).sum()) {
                 break;
             }
-            fields.extend(&values, (split && !quoted).then(|| state.text("IFS")).as_deref());
+            fields.extend(&values, separators.as_deref());
         }
         fields.close();
         fields.done

@@ -44,7 +44,12 @@ pub struct Target {
 impl Analysis<'_> {
     /// Rates one access to one path. Every path that a command touches passes through here.
     pub(super) fn touch(&mut self, access: Access, typed: &str, state: &State) {
-        if typed.is_empty() || !self.spend(STEP + 64 * typed.len().min(4096)) {
+        // An unknown word after `git checkout` is nearly always a branch.
+        let is_branch = access == Access::Revert && typed.contains(unknown::is_open);
+        if typed.is_empty()
+            || is_branch
+            || !self.spend(STEP + 64 * typed.len() + 16 * state.directory.len())
+        {
             return;
         }
         let path = state.machine.resolve(&state.directory, typed, access.follows_links());

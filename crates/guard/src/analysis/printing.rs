@@ -26,6 +26,8 @@ impl Analysis<'_> {
             "cat" if path().is_none() => input.to_owned(),
             "cat" => sorted().rest(0).map(|file| self.content(file, state, input)).collect(),
             "pwd" => state.directory.clone(),
+            "command" if arguments.first()? != "-v" => return None,
+            "which" | "command" => format!("/usr/bin/{}", path()?),
             "whoami" => state.text("USER"),
             "realpath" | "readlink" => state.resolve(sorted().rest(0).next()?),
             "dirname" => {
@@ -36,8 +38,8 @@ impl Analysis<'_> {
             }
             "basename" => path()?.rsplit('/').next()?.replace(unknown::is_open, unknown::NAME),
             "ls" => {
-                let as_typed =
-                    |path: &&str| path.contains('*') || arguments.contains(&"-d".to_owned());
+                let lists_folders = arguments.iter().any(|word| word == "-d");
+                let as_typed = |path: &&str| lists_folders || path.contains('*');
                 let paths: Vec<&str> = sorted().rest(0).collect();
                 let known = !paths.is_empty() && paths.iter().all(as_typed);
                 if known { paths.join("\n") + "\n" } else { "*\n".to_owned() }

@@ -68,9 +68,11 @@ impl State {
         child
     }
 
-    /// The cost of copying it.
+    /// The cost of copying and comparing it.
     pub fn weight(&self) -> usize {
-        32 * (self.variables.len() + self.functions.len()) + self.directory.len()
+        let values = self.variables.values().flat_map(|variable| variable.values.iter());
+        let bytes: usize = values.map(|value| 4 + value.len() / 16).sum();
+        bytes + 16 * (self.variables.len() + self.functions.len()) + self.directory.len()
     }
 
     /// A variable's elements, if they are known.

@@ -4,7 +4,7 @@ use super::Analysis;
 use super::call::Call;
 use super::state::State;
 use crate::knowledge::{self, Arguments, Language};
-use crate::{unknown, wildcard};
+use crate::{Risk, unknown, wildcard};
 
 const SHELLS: &str = "sh|bash|zsh|dash|ash|ksh|mksh|fish|csh|tcsh|rbash";
 
@@ -50,6 +50,10 @@ impl Analysis<'_> {
             child.set("0", file);
             (self.content(file, state, input), input)
         } else {
+            if input.is_empty() {
+                // Somebody may type into it.
+                self.note(Risk::Low, "");
+            }
             (input.to_owned(), "")
         };
         child.set_all("@", words.cloned().collect());

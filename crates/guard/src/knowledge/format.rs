@@ -131,7 +131,7 @@ pub enum Language {
     Redis,
     /// Python, JavaScript, awk and their like.
     Script,
-    /// Perl, Ruby and PHP, where backticks and `exec` start a shell command.
+    /// Perl, Ruby and PHP, where backticks start a shell command.
     BacktickScript,
 }
 

@@ -3,7 +3,8 @@
 use serde::Deserialize;
 
 use super::Arguments;
-use crate::wildcard;
+use crate::paths::MAX_PATH_BYTES;
+use crate::{unknown, wildcard};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "String")]
@@ -32,7 +33,6 @@ pub enum Pick {
     Names,
     /// The last operand, or what the others would become inside it.
     Destination,
-    Here,
     Option(String),
     /// What follows a prefix such as `of=`.
     Prefixed(String),
@@ -77,7 +77,7 @@ impl Pick {
             "--" => Self::AfterSeparator,
             "names" => Self::Names,
             "destination" => Self::Destination,
-            "." => Self::Here,
+
             _ if word.starts_with('-') => Self::Option(word.to_owned()),
             _ if word.ends_with(['=', '@']) => Self::Prefixed(word.to_owned()),
             _ => return Err(format!("`{word}` selects nothing; use an option, `rest` or `tail`")),
@@ -103,7 +103,8 @@ impl Pick {
             Self::Destination
                 if last.is_some_and(|last| last.ends_with('/') || is_folder(last)) =>
             {
-                let folder = last.unwrap_or_default();
+                let folder =
+                    last.filter(|folder| folder.len() < MAX_PATH_BYTES).unwrap_or(unknown::ANY);
                 return but_last
                     .iter()
                     .map(|path| format!("{folder}/{}", file_name(path)))
@@ -113,7 +114,7 @@ impl Pick {
             Self::Tail => from(arguments.position_of(first)),
             Self::AfterSeparator => arguments.separator.map(|at| from(at + 1)).unwrap_or_default(),
             Self::Names => rest.iter().filter_map(|url| file_name(url).split('?').next()).collect(),
-            Self::Here => vec!["."],
+
             Self::Option(names) => (arguments.options.iter())
                 .filter(|option| wildcard::matches_any(names, &option.name))
                 .filter_map(|option| arguments.value_of(option))

@@ -12,6 +12,7 @@ use crate::{unknown, wildcard};
 const MAX_ARGUMENT_TOKENS: usize = 64;
 /// A variable that holds more is taken as unknown.
 const MAX_VARIABLE_BYTES: usize = 512;
+const MAX_TOTAL_BYTES: usize = 8 << 20;
 const HOME_NAMES: &str = "*.home|*homedir|homedir|*.HOME|HOME";
 const CURRENT_NAMES: &str = "*getcwd|*.cwd|*.pwd|__dirname";
 const TEMPORARY_NAMES: &str = "*mkdtemp*|*tmpdir|*gettempdir";
@@ -61,7 +62,7 @@ fn tokens(code: &str, backticks: bool) -> Vec<Token> {
                 name.insert_str(0, module.trim_start_matches("node:"));
                 tokens.truncate(tokens.len() - 4);
             }
-            tokens.push(Name(if backticks && name == "exec" { "system".into() } else { name }));
+            tokens.push(Name(name));
         } else if next == '\n' || !next.is_whitespace() {
             tokens.push(Mark(next));
         }
@@ -75,7 +76,14 @@ struct Reader<'a> {
     variables: HashMap<&'a str, Vec<String>>,
 }
 
-pub fn calls(code: &str, home: &str, backticks: bool) -> Vec<Vec<String>> {
+/// Whether a word after a function's name shows that it is code, and not part of a regex.
+fn is_bare_call(next: &str) -> bool {
+    next.starts_with('$') || matches!(next, "glob" | "while")
+}
+
+/// The calls, or `None` if they would take too much memory.
+pub fn calls(code: &str, home: &str, backticks: bool) -> Option<Vec<Vec<String>>> {
+    let mut room = MAX_TOTAL_BYTES;
     let tokens = tokens(code, backticks);
     let mut reader = Reader { home, variables: HashMap::new() };
     let mut calls = Vec::new();
@@ -84,19 +92,27 @@ pub fn calls(code: &str, home: &str, backticks: bool) -> Vec<Vec<String>> {
         rest = after;
         let Token::Name(name) = token else { continue };
         let arguments = match after {
-            [Token::Mark('='), value @ ..] => {
-                reader.variables.insert(name, reader.arguments(value));
-                continue;
-            }
-            [Token::Mark('('), inside @ ..] => reader.arguments(inside),
+            [Token::Mark('=' | '('), inside @ ..] => reader.arguments(inside),
             // Perl and Ruby need no brackets.
-            [Token::Text(_) | Token::Name(_), ..] if backticks => reader.arguments(after),
+            [Token::Text(_), ..] if backticks => reader.arguments(after),
+            [Token::Name(next), ..] if backticks && (name.contains('.') || is_bare_call(next)) => {
+                reader.arguments(after)
+            }
             _ => continue,
         };
-        // `--` keeps the arguments from being read as options.
-        calls.push(["--".to_owned(), name.clone()].into_iter().chain(arguments).collect());
+        room = room.checked_sub(size(&arguments))?;
+        if let [Token::Mark('='), ..] = after {
+            reader.variables.insert(name, arguments);
+        } else {
+            // `--` keeps the arguments from being read as options.
+            calls.push(["--".to_owned(), name.clone()].into_iter().chain(arguments).collect());
+        }
     }
-    calls
+    Some(calls)
+}
+
+fn size(values: &[String]) -> usize {
+    values.iter().map(|value| value.len() + 8).sum()
 }
 
 impl Reader<'_> {
@@ -143,9 +159,7 @@ impl Reader<'_> {
 
     fn values(&self, name: &str) -> Vec<String> {
         let is = |names| wildcard::matches_any(names, name);
-        let is_small = |values: &&Vec<String>| {
-            values.iter().map(|v| v.len() + 8).sum::<usize>() < MAX_VARIABLE_BYTES
-        };
+        let is_small = |values: &&Vec<String>| size(values) < MAX_VARIABLE_BYTES;
         vec![match self.variables.get(name).filter(is_small) {
             Some(values) => return values.clone(),
             None if is(HOME_NAMES) => self.home.to_owned(),

@@ -10,6 +10,9 @@ pub use rating::{Access, rate};
 
 use crate::unknown;
 
+/// A longer path is taken as unknown.
+pub const MAX_PATH_BYTES: usize = 1024;
+
 /// The folders that give paths their meaning, on this machine or another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Machine {
@@ -79,8 +82,6 @@ impl Machine {
         fs::symlink_metadata(path).ok().filter(|_| self.local)
     }
 }
-
-const MAX_PATH_BYTES: usize = 4096;
 
 /// The path with its links followed, if it exists.
 pub fn real_path(path: &str) -> String {

@@ -152,7 +152,7 @@ fn risk(access: Access, place: &Place, moved_here: bool, machine: &Machine) -> R
         (Zone::Precious, Write) => high_if(may_exist),
         (_, Write | Move) => Low,
         (Zone::Precious, _) => High,
-        (Zone::Project, Empty) => high_if(may_exist || place.source || is_glob),
+        (Zone::Project, Empty) => high_if(may_exist || is_glob),
         (Zone::Project, Delete) => high_if(place.sweeping),
         // A usual name for source is not excused by its absence: hosts do not always report the
         // directory that their shell is really in.

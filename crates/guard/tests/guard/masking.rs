@@ -38,6 +38,7 @@ fn other_text_is_kept() {
         "git commit -m 'Rotate the token daily'",
         "TOKEN=$SAVED run --token-file a.txt",
         "docker run -p 80:80 -u 1000 web  # it's fine",
+        "?://a",
         "gh pr create --body 'Adds a page'",
     ] {
         assert_eq!(mask_secrets(text), text);
