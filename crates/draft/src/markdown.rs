@@ -16,6 +16,8 @@ pub struct Sentence {
 /// Every sentence outside headings, code blocks, front matter, comments and struck-out text.
 pub fn sentences(markdown: &str) -> Vec<Sentence> {
     let markdown = markdown.replace("\r\n", "\n").replace('\r', "\n");
+    // Text pasted from a document brings spaces that Markdown does not take for spaces.
+    let markdown = markdown.replace('\u{a0}', " ").replace(['\u{200b}', '\u{feff}'], "");
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let start = front_matter_length(&markdown);

@@ -22,6 +22,7 @@ fn lists_wrapping_emphasis_and_links_leave_plain_sentences() {
     ];
     assert_eq!(rules(markdown), expected);
     assert_eq!(rules(&markdown.replace('\n', "\r\n")), expected);
+    assert_eq!(rules(&markdown.replace("1. ", "1.\u{a0}")), expected);
 }
 
 #[test]

@@ -260,6 +260,9 @@ impl fmt::Display for Value {
             Self::Duration(length) => {
                 write!(formatter, "{:#}", SignedDuration::from_secs(length.as_secs()))
             }
+            Self::List(items) if matches!(items.first(), Some(Self::Map(_) | Self::List(_))) => {
+                write!(formatter, "a list of {}", items.len())
+            }
             Self::List(items) => {
                 several(formatter, items.len(), &mut items.iter().map(Self::to_string))
             }

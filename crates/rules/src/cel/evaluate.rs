@@ -124,26 +124,26 @@ impl<'a> Evaluator<'a> {
             Value::List(items) => items.clone(),
             other => return Err(format!("{}: {}", each.over.place(), other.mismatch("a list"))),
         };
-        let mut with = |member: &Value, node: &'a Node| {
+        let members = || members.iter().zip(1..);
+        let mut with = |(member, number): (&Value, usize), node: &'a Node| {
             self.locals.push((&each.variable, member.clone()));
             let value = self.value(node);
             self.locals.pop();
-            value
+            value.map_err(|reason| format!("entry {number} of {}: {reason}", each.over.place()))
         };
         match &each.body {
             LoopBody::Quantify { decisive, test } => {
-                settle(*decisive, members.iter().map(|member| with(member, test)?.as_bool()))
+                settle(*decisive, members().map(|member| with(member, test)?.as_bool()))
             }
             LoopBody::ExistsOne(test) => {
-                let answers: Vec<bool> = members
-                    .iter()
+                let answers: Vec<bool> = members()
                     .map(|member| with(member, test)?.as_bool())
                     .collect::<Result<_, _>>()?;
                 Ok(Value::Bool(answers.into_iter().filter(|answer| *answer).count() == 1))
             }
             LoopBody::Collect { test, item } => {
                 let mut collected = Vec::new();
-                for member in members.iter() {
+                for member in members() {
                     if test.as_ref().map_or(Ok(true), |test| with(member, test)?.as_bool())? {
                         collected.push(with(member, item)?);
                     }

@@ -256,8 +256,10 @@ fn distinct(items: &[Value]) -> Result<Value, String> {
 }
 
 fn sum(items: &[Value]) -> Result<Value, String> {
-    let add = |total: Decimal, item: &Value| {
-        total.checked_add(item.as_number()?).ok_or_else(|| "the sum is too large".to_owned())
+    let add = |total: Decimal, (item, number): (&Value, usize)| {
+        let amount =
+            item.as_number().map_err(|reason| format!("entry {number} of the sum: {reason}"))?;
+        total.checked_add(amount).ok_or_else(|| "the sum is too large".to_owned())
     };
-    items.iter().try_fold(Decimal::ZERO, add).map(Value::Number)
+    items.iter().zip(1..).try_fold(Decimal::ZERO, add).map(Value::Number)
 }

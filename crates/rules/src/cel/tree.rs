@@ -108,7 +108,7 @@ impl Node {
         match self {
             Self::Literal(Value::Text(text)) => Some(format!("'{text}'")),
             Self::Literal(value) => Some(value.to_string()),
-            Self::Loop(each) => Some(format!("those of {} that match", each.over.label()?)),
+            Self::Loop(each) => Some(format!("{}.…", each.over.label()?)),
             other => other.label(),
         }
     }
@@ -124,7 +124,7 @@ impl Node {
             Self::Item { owner, key } if let Self::Literal(key) = &**key => {
                 format!("{key} in {}", owner.place())
             }
-            Self::Local(_) => "an entry".to_owned(),
+            Self::Local(_) => "it".to_owned(),
             other => other.label().unwrap_or_else(|| "the value".to_owned()),
         }
     }

@@ -45,6 +45,8 @@ fn doubtful_data_blocks_and_names_the_cause() {
         let reason = with_file("d.json", text, within).unwrap_err();
         assert!(reason.contains(cause), "{text}: {reason}");
     }
+    let cheap = with_file("d.csv", "cost\n1\nn/a\n", "data('d.csv').all(row, row.cost < 5)");
+    assert!(cheap.unwrap_err().starts_with("entry 2 of d.csv: expected a plain number"));
     assert_eq!(holds(within, &scene("deploy", &[])), Err("d.json is missing".into()));
     assert!(with_file("d.yaml", "frozen: yes", "data('d.yaml').frozen != true").is_err());
     assert!(
