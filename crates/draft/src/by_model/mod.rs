@@ -6,6 +6,7 @@
 mod agreement;
 mod answers;
 mod candidate;
+mod cases;
 mod edge_cases;
 mod prompts;
 
@@ -257,67 +258,6 @@ impl Draft<'_> {
                     }
                 }
             }
-        }
-        Ok(())
-    }
-
-    /// Asks, in a conversation of its own, for cases for the candidates that have none yet.
-    /// Cases are never rewritten to suit a rule.
-    fn gather_cases<A: Assistants>(
-        &self,
-        candidates: &IndexMap<usize, Candidate>,
-        batch: &mut Batch,
-        assistants: &mut A,
-    ) -> Result<(), A::Error> {
-        let lacks_cases = |number: &usize, open: &Open| {
-            open.cases.is_empty()
-                && candidates
-                    .get(number)
-                    .is_some_and(|candidate| !candidate.additions.rules.is_empty())
-        };
-        let wanted = batch.iter().filter(|(number, open)| lacks_cases(number, open));
-        let request = prompts::examples_request(wanted.filter_map(|(number, open)| {
-            Some((*number, open.text.as_str(), candidates.get(number)?))
-        }));
-        let mut messages =
-            vec![Message::system(prompts::for_examples(self.target)), Message::user(request)];
-        for purpose in ["examples", "a repair of the examples"] {
-            let mut wanted: Vec<(&usize, &mut Open)> =
-                batch.iter_mut().filter(|(number, open)| lacks_cases(number, open)).collect();
-            if wanted.is_empty() {
-                break;
-            }
-            let reply = match assistants.ask(&Question {
-                purpose: purpose.to_owned(),
-                messages: &messages,
-                schema: &answers::cases_schema(),
-            })? {
-                Reply::Text(reply) => reply,
-                Reply::Unusable(reason) => {
-                    wanted.into_iter().for_each(|(_, open)| open.problem.clone_from(&reason));
-                    break;
-                }
-            };
-            for (number, open) in &mut wanted {
-                let cases = answers::read::<answers::Cases>(&reply).and_then(|answer| {
-                    let own = answer.cases.into_iter().filter(|case| case.sentence == **number);
-                    let cases: Vec<Example> =
-                        own.map(answers::Case::into_example).collect::<Result<_, _>>()?;
-                    agreement::check_cases(&cases, self.target.table).map(|()| cases)
-                });
-                match cases {
-                    Ok(cases) => open.cases = cases,
-                    Err(problem) => open.problem = problem,
-                }
-            }
-            let problems = wanted
-                .iter()
-                .filter(|(_, open)| open.cases.is_empty())
-                .map(|(number, open)| (**number, open.problem.as_str()));
-            messages.extend([
-                Message::assistant(reply),
-                Message::user(prompts::repair_request(problems)),
-            ]);
         }
         Ok(())
     }
