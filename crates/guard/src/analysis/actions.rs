@@ -110,7 +110,7 @@ impl Analysis<'_> {
                 Action::Touch(access) => {
                     for path in words.iter().filter(|path| *path != "-") {
                         self.touch(access, path, state);
-                        if access == Access::Write {
+                        if access == Access::Write && self.fuel > 0 {
                             self.record_write(found, path, output.as_deref(), call);
                         }
                     }

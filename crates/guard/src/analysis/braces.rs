@@ -23,7 +23,10 @@ fn unmark(word: &str) -> String {
 
 /// The words that it stands for, or `None` if they are too many. A range gives its two ends.
 pub fn expand(word: String) -> Option<Vec<String>> {
-    if word.len() > MAX_BYTES && word.contains(OPEN) {
+    if !word.contains(OPEN) {
+        return Some(vec![unmark(&word)]);
+    }
+    if word.len() > MAX_BYTES {
         return None;
     }
     let (mut done, mut waiting) = (Vec::new(), vec![word]);

@@ -55,7 +55,7 @@ impl Analysis<'_> {
                         self.check_variable(name, value, &state);
                         state.export(name, value);
                     } else if name == "export" {
-                        state.export(operand, &state.text(operand));
+                        state.mark_exported(operand);
                     }
                 }
                 io.output.push_str(unknown::ANY);
@@ -132,8 +132,9 @@ fn read(operands: &[&str], state: State, input: &str) -> Vec<State> {
 }
 
 fn forget(names: &[&str], mut state: State, input: &str) -> Vec<State> {
+    let value = unknown::derived_from(input);
     for name in names {
-        state.set(name, &unknown::derived_from(input));
+        state.set(name, &value);
     }
     vec![state]
 }

@@ -41,7 +41,7 @@ impl Analysis<'_> {
         let declares = matches!(name.as_str(), "declare" | "local" | "readonly" | "typeset");
         if !declares || arguments.iter().any(|option| wildcard::matches("-*x*", option)) {
             for Assignment { name, .. } in assignments {
-                assigned.export(name, &assigned.text(name));
+                assigned.mark_exported(name);
             }
         }
         if declares && arguments.iter().any(|option| wildcard::matches("-*n*", option)) {

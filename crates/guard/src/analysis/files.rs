@@ -64,6 +64,9 @@ impl Analysis<'_> {
 
     /// What reading the file would give.
     pub(super) fn content(&mut self, path: &str, state: &State, input: &str) -> String {
+        if !self.spend(STEP) {
+            return String::new();
+        }
         let content = match path {
             "-" | "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0" => input,
             "/dev/null" => "",
@@ -76,8 +79,11 @@ impl Analysis<'_> {
 
     /// Remembers what a file holds, in case it is run later.
     pub(super) fn remember(&mut self, path: &str, content: &str, append: bool, state: &State) {
+        if !self.spend(content.len()) {
+            return;
+        }
         let path = state.resolve(path);
-        if path.starts_with("/dev/") || !self.spend(content.len()) {
+        if path.starts_with("/dev/") {
             return;
         }
         let known = self.files.contents.entry(path).or_default();

@@ -49,7 +49,15 @@ impl Analysis<'_> {
         let (mut current, mut enclosing) = (level(None, false), Vec::new());
         let (mut names, mut negated): (Names, _) = (None, false);
         let mut printed = Vec::new();
-        while let Some(word) = words.next().filter(|_| self.spend(MAX_GLOBS + roots.len())) {
+        let root_bytes: usize = roots.iter().map(|root| root.len() + 8).sum();
+        // Each word may copy the names, or join each of them to each root.
+        let cost = |names: &Names| {
+            let each = |name: &String| root_bytes + name.len() * roots.len();
+            root_bytes + names.iter().flatten().map(each).sum::<usize>()
+        };
+        while self.spend(cost(&names) + cost(&current.finished) + cost(&current.outer))
+            && let Some(word) = words.next()
+        {
             match word {
                 "(" => {
                     enclosing.push(std::mem::replace(&mut current, level(names.clone(), negated)))
@@ -93,7 +101,7 @@ impl Analysis<'_> {
             }
             negated = matches!(word, "!" | "-not") && !negated;
         }
-        if printed.is_empty() {
+        if printed.is_empty() && self.fuel > 0 {
             printed = globs(&roots, &either(current.finished, names));
         }
         printed.join("\n") + "\n"
@@ -108,15 +116,17 @@ impl Analysis<'_> {
         let mut names: Vec<_> =
             extensions.filter_map(|o| Some(format!("*.{}", o.value?))).collect();
         if names.is_empty() {
-            let pattern = own.rest(0).next().unwrap_or_default().replace(['^', '$', '\\'], "");
-            names.push(format!("*{pattern}"));
-            // A pattern that is a whole name is judged as that name.
-            names.extend(Some(pattern).filter(|name| name.len() > 4 && !name.starts_with('.')));
-            names.drain(..names.len() - 1);
+            let regex = own.rest(0).next().unwrap_or_default();
+            let pattern = regex.replace(['^', '$', '\\'], "");
+            // Unless it is anchored, a pattern also matches longer names.
+            names.push(if regex.starts_with('^') { pattern } else { format!("*{pattern}") });
         }
         let mut roots: Vec<&str> = own.rest(1).collect();
         if roots.is_empty() {
             roots.push(".");
+        }
+        if !self.spend(roots.len().saturating_mul(names.concat().len())) {
+            return String::new();
         }
         let found = globs(&roots, &Some(names));
         if let Some(command) = halves.next() {

@@ -39,6 +39,9 @@ impl Analysis<'_> {
         let mut states = states;
         let mut exited = false;
         for chain in script {
+            if self.fuel == 0 {
+                break;
+            }
             let next = self.chain(chain, states.clone(), io);
             // What follows an `exit` is still judged, in case the exit is misread.
             exited |= next.is_empty() && !chain.background;

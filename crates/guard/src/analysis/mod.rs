@@ -116,7 +116,9 @@ impl Analysis<'_> {
         if risk < Risk::Medium || risk < self.risk.min(Risk::High) {
             return;
         }
-        self.spend(self.source.len() + reason.len() + self.findings.len());
+        if !self.spend(self.source.len() + reason.len() + self.findings.len()) {
+            return;
+        }
         let reason = format!("{} {}", self.subject(), mask_secrets(&unknown::shown(reason)));
         if !self.findings.iter().any(|finding| finding.reason == reason) {
             self.findings.push(Finding { risk, reason, safer });

@@ -109,8 +109,14 @@ impl State {
     }
 
     pub fn export(&mut self, name: &str, value: &str) {
-        let values = [value.to_owned()].into();
-        self.variables.insert(name.into(), Variable { values, exported: true });
+        self.set(name, value);
+        self.mark_exported(name);
+    }
+
+    pub fn mark_exported(&mut self, name: &str) {
+        if let Some(variable) = self.variables.get_mut(name) {
+            variable.exported = true;
+        }
     }
 
     pub fn resolve(&self, path: &str) -> String {

@@ -117,6 +117,9 @@ impl Analysis<'_> {
                 template.push_str(" {}");
             }
             for item in &items {
+                if !self.spend(template.len().saturating_mul(1 + item.len() / 2)) {
+                    break;
+                }
                 self.interpret(Language::Shell, &template.replace("{}", item), &state.child(), "");
             }
         } else if let Some(placeholder) = placeholder {
