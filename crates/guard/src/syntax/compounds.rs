@@ -11,7 +11,12 @@ impl Parser<'_> {
         Ok(Some(if let Some(expression) = self.arithmetic()? {
             Kind::Test(expression)
         } else if self.eat("(") {
+            let start = self.rest;
             let body = self.script()?;
+            // Having tried `((` as arithmetic, bash runs a here-document's lines as commands.
+            if start.starts_with('(') && self.since(start).contains("<<") {
+                return Err(SyntaxError::Unexpected('<'));
+            }
             self.expect(")")?;
             Kind::Subshell(body)
         } else if self.eat_keyword("{") {

@@ -26,6 +26,7 @@ fn every_way_through_a_script_is_judged() {
         ("D=build; bash -c 'rm -r ./$D'", Ask),
         ("a && rm() { :; }; rm -r /", Deny),
         ("alias x='rm -r'; x /", Deny),
+        ("((: <<'E'\nreboot\nE\n) )", Ask),
         ("exit; reboot", Deny),
         ("reboot\n(", Deny),
         ("cd /tmp/no-such || exit 1; rm -r *", Allow),
