@@ -12,6 +12,7 @@ use jiff::Timestamp;
 use crate::error::Error;
 use crate::extension;
 use crate::scripts::{self, Confine};
+use crate::session::Call;
 
 /// The project that agents-cli would find from `start`.
 pub fn find_root(start: &Path) -> Option<PathBuf> {
@@ -29,6 +30,15 @@ pub fn user_scope() -> Option<PathBuf> {
         return std::env::var_os("APPDATA").map(|folder| Path::new(&folder).join("agents-cli"));
     }
     std::env::home_dir().map(|home| home.join(".config/agents-cli"))
+}
+
+/// Makes a call see the user's real extensions, in place of the throwaway home's.
+pub(crate) fn as_user(call: Call) -> Call {
+    let homes = ["HOME", "USERPROFILE", "APPDATA"].into_iter();
+    homes.fold(call, |call, name| match std::env::var(name) {
+        Ok(folder) => call.with(name, folder),
+        Err(_) => call,
+    })
 }
 
 /// The project's own rules file, else that of the extension applied there or for the user.

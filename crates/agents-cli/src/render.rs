@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
-use gatewright_exec::files;
+use gatewright_exec::files::{self, FileError};
 use gatewright_rules::format::RULES_FILE;
 use gatewright_rules::{Policy, words, yaml};
 use indexmap::IndexMap;
 
 use crate::error::Error;
-use crate::extension::{self, Commands, Contents, DATA, Entry, MANIFEST, Manifest, Requires};
+use crate::extension::{
+    self, BINARY, Commands, Contents, DATA, Entry, MANIFEST, Manifest, Requires, seal,
+};
 
 /// Also how a folder is known to be ours, and so safe to replace.
 const BANNER: &str =
@@ -18,10 +20,18 @@ const BANNER: &str =
 const OLDEST_VERSION: &str = "1.5.0";
 const OLDEST_SURFACE: &str = include_str!("../assets/oldest-surface.txt");
 
+/// An extension whose gates run the `gatewright` on `PATH`.
 pub fn render(policy: &Policy, name: &str) -> Result<Contents, Error> {
-    if !name.starts_with(|c: char| c.is_ascii_alphanumeric())
-        || !name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
-    {
+    spell(policy, name, None)
+}
+
+/// Like [`render`], with gates that run the extension's own copy of `binary`.
+pub fn render_vendored(policy: &Policy, name: &str, binary: &Path) -> Result<Contents, Error> {
+    spell(policy, name, Some(std::fs::read(binary).map_err(FileError::of("read", binary))?))
+}
+
+fn spell(policy: &Policy, name: &str, binary: Option<Vec<u8>>) -> Result<Contents, Error> {
+    if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) || !extension::is_safe_name(name) {
         return Err(Error::Refused(format!(
             "`{name}` cannot name an extension; use letters, digits, `.`, `_` and `-`"
         )));
@@ -32,9 +42,10 @@ pub fn render(policy: &Policy, name: &str) -> Result<Contents, Error> {
         file.data.iter().map(|(path, content)| (format!("{DATA}/{path}"), content.clone())),
     );
 
+    let program = if binary.is_some() { BINARY } else { "gatewright" };
     let mut commands = Commands::default();
     for claim in claims(policy) {
-        let run = ["gatewright", "gate", "--"]
+        let run = [program, "gate", "--"]
             .into_iter()
             .chain(claim.split('.'))
             .map(str::to_owned)
@@ -72,7 +83,11 @@ pub fn render(policy: &Policy, name: &str) -> Result<Contents, Error> {
         commands: Some(commands),
     };
     written.push((MANIFEST.to_owned(), format!("{BANNER}\n{}", yaml::write(&manifest)?)));
-    Ok(Contents(written.into_iter().map(|(path, text)| (path, text.into_bytes())).collect()))
+    let mut contents =
+        Contents(written.into_iter().map(|(path, text)| (path, text.into_bytes())).collect());
+    contents.0.extend(binary.map(|binary| (BINARY.to_owned(), binary)));
+    contents.0.insert(seal::FILE.to_owned(), seal::of(&contents).into_bytes());
+    Ok(contents)
 }
 
 /// An extension that does nothing but override `command`.

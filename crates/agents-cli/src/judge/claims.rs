@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{Judge, StepKind, quietly_succeeded, with_words};
 use crate::error::Error;
-use crate::extension::{self, COPIES, Contents, DATA, Entry};
+use crate::extension::{self, BINARY, COPIES, Contents, DATA, Entry};
 use crate::scripts::NEEDS_CONSENT;
 use crate::session::{Answer, Call};
 
@@ -86,6 +86,7 @@ impl Judge<'_> {
         for claim in others {
             self.start_foreign(claim, &copy, &starters)?;
         }
+        self.has_foreign_gate = gates.iter().any(|claim| !runs_this_program(&claim.entry, &copy));
         let gated: Vec<&str> = gates.iter().map(|claim| claim.command.as_str()).collect();
         match extension::rules_of(&copy) {
             Ok(Some(policy)) => self.prove_rules(&policy, &gated, &starters)?,
@@ -138,6 +139,17 @@ impl Judge<'_> {
         );
         Ok(())
     }
+}
+
+/// The stage's `gatewright` is this program. A vendored one is only if it has the same bytes.
+fn runs_this_program(gate: &Entry, copy: &Path) -> bool {
+    let own = || std::env::current_exe().and_then(std::fs::read);
+    gate.run.first().is_some_and(|program| {
+        program == "gatewright"
+            || program == BINARY
+                && std::fs::read(copy.join(BINARY))
+                    .is_ok_and(|vendored| own().is_ok_and(|own| own == vendored))
+    })
 }
 
 /// The CLI resolves a word against the extension only if it has a slash and exists there.

@@ -26,7 +26,8 @@ impl Judge<'_> {
                 format!("the rules cover `{claim}`, but the manifest does not gate it")
             }),
         );
-        if policy.file().rules.iter().any(|rule| rule.script.is_some()) && !self.confine.permits() {
+        let has_scripts = policy.file().rules.iter().any(|rule| rule.script.is_some());
+        if (has_scripts || self.has_foreign_gate) && !self.confine.permits() {
             self.report.reasons.push(NEEDS_CONSENT.to_owned());
         }
         if !self.report.reasons.is_empty() {

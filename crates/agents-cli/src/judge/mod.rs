@@ -26,6 +26,8 @@ pub struct Judge<'a> {
     confine: Confine,
     on_event: &'a mut dyn FnMut(Event),
     report: Report,
+    /// Whether the gates run a program other than this one, which is then held in like a script.
+    has_foreign_gate: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -44,7 +46,7 @@ impl<'a> Judge<'a> {
             steps: Vec::new(),
         };
         session.stage.clear_project(&[])?;
-        let mut judge = Self { session, confine, on_event, report };
+        let mut judge = Self { session, confine, on_event, report, has_foreign_gate: false };
         let network = if judge.report.offline {
             "with no network"
         } else {
@@ -138,7 +140,11 @@ impl<'a> Judge<'a> {
         call: &Call,
         check: impl FnOnce(&Answer) -> Result<(), String>,
     ) -> Result<(Answer, bool), Error> {
-        let answer = self.session.run(call)?;
+        let answer = if self.has_foreign_gate && matches!(kind, StepKind::Run | StepKind::Example) {
+            self.session.run_confined(call)?
+        } else {
+            self.session.run(call)?
+        };
         let ok = self.record(kind, title, call, &answer, check(&answer));
         Ok((answer, ok))
     }

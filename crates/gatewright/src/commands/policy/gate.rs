@@ -5,10 +5,12 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use gatewright_agents_cli::EXTENSION_VARIABLE;
+use gatewright_agents_cli::handoff::Chain;
+use gatewright_agents_cli::project::Project;
 use gatewright_agents_cli::proof::{self, Proof};
-use gatewright_agents_cli::{EXTENSION_VARIABLE, handoff};
 use gatewright_rules::format::RULES_FILE;
-use gatewright_rules::{secrets, words};
+use gatewright_rules::{Policy, secrets, words};
 
 use crate::deciding::{self, RulesOption};
 use crate::exit::{Exit, refused};
@@ -23,39 +25,53 @@ pub struct Arguments {
     command: Vec<String>,
 }
 
-pub fn run(Arguments { mut rules, command }: Arguments) -> Result<Exit> {
-    let mut project = deciding::current_project()?;
+pub fn run(Arguments { mut rules, mut command }: Arguments) -> Result<Exit> {
+    let project = deciding::current_project()?;
     // The rules that were judged, not whatever the project's own file says now.
     let shipped =
         std::env::var_os(EXTENSION_VARIABLE).map(|folder| Path::new(&folder).join(RULES_FILE));
     rules.rules = rules.rules.or(shipped);
-    let policy = rules.load(&project).map_err(|error| {
-        refused(format!("the command is blocked, because its rules cannot be read: {error:#}"))
-    })?;
+    let policy = rules.load(&project).map_err(unreadable)?;
+    if let Some(proof) = Proof::from_environment()? {
+        return prove(&policy, &command, project, &proof);
+    }
 
-    let proof = Proof::from_environment()?;
-    let decision = match &proof {
-        Some(proof) => {
-            (project.now, project.confine) = (proof.at.unwrap_or(project.now), proof.confine);
-            policy.decide_only(proof.rule.as_deref(), &command, &project)?
+    let chain = Chain::behind_gate(&project.root, &command)?;
+    let mut policies = vec![policy];
+    for path in chain.policies() {
+        let other = deciding::load(&path).map_err(unreadable)?;
+        if policies.iter().all(|policy| policy.file() != other.file()) {
+            policies.push(other);
         }
-        None => deciding::decide(&policy, &command, &project, "gate")?,
-    };
-    note!("{}", views::decision::text(&decision, &policy));
-    if !decision.outcome.proceeds() {
-        return Ok(Exit::REFUSED);
     }
-    if proof.is_some() {
-        note!(
-            "{}: agents-cli {}",
-            proof::STOPPED,
-            output::one_line(&words::shell_line(&secrets::mask_argv(&decision.handoff)))
-        );
-        return Ok(Exit::DONE);
+    for policy in &policies {
+        let decision = deciding::decide(policy, &command, &project, "gate")?;
+        note!("{}", views::decision::text(&decision, policy));
+        if !decision.outcome.proceeds() {
+            return Ok(Exit::REFUSED);
+        }
+        command = decision.handoff;
     }
-    let mut builtin = handoff::builtin(&decision.handoff, &settings::home()?)?;
-    become_command(&mut builtin)
-        .with_context(|| format!("cannot run {}", builtin.get_program().display()))
+    let mut next = chain.command(&command, &settings::home()?)?;
+    become_command(&mut next)
+        .with_context(|| format!("cannot run {}", next.get_program().display()))
+}
+
+fn unreadable(error: anyhow::Error) -> anyhow::Error {
+    refused(format!("the command is blocked, because its rules cannot be read: {error:#}"))
+}
+
+/// Decides for the judge, and hands off to nothing.
+fn prove(policy: &Policy, command: &[String], project: Project, proof: &Proof) -> Result<Exit> {
+    let project =
+        Project { now: proof.at.unwrap_or(project.now), confine: proof.confine, ..project };
+    let decision = policy.decide_only(proof.rule.as_deref(), command, &project)?;
+    note!("{}", views::decision::text(&decision, policy));
+    if decision.outcome.proceeds() {
+        let line = words::shell_line(&secrets::mask_argv(&decision.handoff));
+        note!("{}: agents-cli {}", proof::STOPPED, output::one_line(&line));
+    }
+    Ok(Exit::done_if(decision.outcome.proceeds()))
 }
 
 /// Signals and the exit code then pass straight between the command and its caller.

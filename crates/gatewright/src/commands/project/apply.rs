@@ -1,34 +1,52 @@
 //! `gatewright apply`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use gatewright_agents_cli::apply::{self, Applied};
-use gatewright_agents_cli::extension::{COPIES, LIST};
+use gatewright_agents_cli::apply::{self, Applied, Override};
+use gatewright_agents_cli::extension::{COPIES, LIST, Manifest};
 use gatewright_agents_cli::judge::{Event, Judge};
+use gatewright_agents_cli::verify::{Finding, Verifier};
 use gatewright_agents_cli::{Session, project};
 use gatewright_rules::words;
 use serde_json::json;
 
 use crate::exit::Exit;
 use crate::judging::CliOptions;
-use crate::output::{self, CAUTION, GOOD};
+use crate::output::{self, CAUTION, GOOD, one_line};
+use crate::settings;
 use crate::views::{Format, transcript};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The compiled extension, such as out/policy
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
+    /// The compiled extension, such as out/policy. With --remove, its name will do
+    #[arg(value_name = "DIR", required_unless_present = "remove")]
+    folder: Option<PathBuf>,
+    /// For every project of this user, and for folders outside any project
+    #[arg(long)]
+    global: bool,
+    /// Take the policy out, and give other extensions their commands back
+    #[arg(long)]
+    remove: bool,
     #[command(flatten)]
     cli: CliOptions,
 }
 
 pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
-    let project = project::find_root(&std::env::current_dir()?).context(
-        "this folder is in no agents-cli project; go to one, or make one with `agents-cli create`",
-    )?;
+    let project = project::find_root(&std::env::current_dir()?);
+    let scope = if arguments.global {
+        project::user_scope().context("there is no home folder to keep the user's extensions in")?
+    } else {
+        project.clone().context(
+            "this folder is in no agents-cli project; go to one, make one with `agents-cli create`, or pass --global",
+        )?
+    };
+    let folder = match &arguments.folder {
+        Some(folder) if !arguments.remove => folder,
+        named => return remove(&scope, named.as_deref(), json),
+    };
+
     let mut session = arguments.cli.session()?;
     let format = Format::Text.or_flags(json, false);
     // The whole transcript was shown by `compile`; here only surprises are news.
@@ -37,41 +55,107 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
             transcript::print_event(format, &event);
         }
     };
-    let report = Judge::new(&mut session, arguments.cli.scripts.confine(), &mut on_event)?
-        .folder(&arguments.folder)?;
+    let report =
+        Judge::new(&mut session, arguments.cli.scripts.confine(), &mut on_event)?.folder(folder)?;
     if !json {
         transcript::print_verdict(&report);
     }
-    let applied = apply::apply(&mut session, &arguments.folder, &report, &project)?;
-    let warnings = path_warnings(&session);
+    let install = if arguments.global { apply::apply_globally } else { apply::apply };
+    let applied = install(&mut session, folder, &report, &scope)?;
+
+    let manifest = Manifest::read(folder)?;
+    let is_vendored = manifest
+        .claims()
+        .all(|(_, entry)| entry.run.first().is_none_or(|word| word != "gatewright"));
+    let mut warnings = path_warnings(&session, is_vendored);
+    if manifest.claims().any(|(_, entry)| entry.is_gate()) {
+        warnings.extend(remaining_errors(project)?);
+    }
     if json {
         output::json(&json!({"applied": applied, "warnings": warnings}));
     } else {
-        print(&applied);
-        warnings.iter().for_each(|warning| note!("{CAUTION}warning:{CAUTION:#} {warning}"));
+        print(&applied, arguments.global);
+        warnings
+            .iter()
+            .for_each(|warning| note!("{CAUTION}warning:{CAUTION:#} {}", one_line(warning)));
     }
     Ok(Exit::DONE)
 }
 
-fn print(applied: &Applied) {
+fn remove(scope: &Path, named: Option<&Path>, json: bool) -> Result<Exit> {
+    let name = named.map(|named| {
+        let own = Manifest::read(named).ok().and_then(|manifest| manifest.name);
+        own.unwrap_or_else(|| named.file_name().unwrap_or_default().to_string_lossy().into_owned())
+    });
+    let removed = apply::remove(scope, name.as_deref())?;
+    if json {
+        output::json(&json!({"removed": removed}));
+    } else {
+        say!("Removed {} from {}.", removed.extension, removed.project.display());
+        print_restored(&removed.restored);
+    }
+    Ok(Exit::DONE)
+}
+
+fn print(applied: &Applied, is_global: bool) {
+    let Applied { extension, project, .. } = applied;
     let commands = words::typed(&applied.commands.join(", "));
-    say!(
-        "{GOOD}Live{GOOD:#} in {}: {commands} now goes through {}.",
-        applied.project.display(),
-        applied.extension
-    );
+    let place =
+        if is_global { "for this user".to_owned() } else { format!("in {}", project.display()) };
+    let updated = if applied.updated { ", in place of the earlier copy" } else { "" };
+    say!("{GOOD}Live{GOOD:#} {place}: {commands} now goes through {extension}{updated}.");
+    for Override { command, extension, manifest } in &applied.chained {
+        let manifest = manifest.strip_prefix(project).unwrap_or(manifest).display();
+        say!(
+            "After the gate, {} goes on to {}; its override is parked in {manifest}.",
+            words::typed(command),
+            one_line(extension)
+        );
+    }
+    print_restored(&applied.restored);
     applied
         .copied
         .iter()
         .for_each(|path| say!("Copied the starter {path}; put your own figures in it."));
     applied.kept.iter().for_each(|path| say!("Kept the project's own {path}."));
-    say!(
-        "Commit {COPIES}/{} and {LIST}, so that the gate holds in every clone and in CI.",
-        applied.extension
-    );
+    if is_global {
+        say!(
+            "A project's own overrides outrank it, and CI does not have it; `gatewright verify` shows where."
+        );
+    } else {
+        let parked = if applied.chained.is_empty() { "" } else { ", with the parked overrides" };
+        say!(
+            "Commit {COPIES}/{extension} and {LIST}{parked}, so that the gate holds in every clone and in CI."
+        );
+    }
 }
 
-fn path_warnings(session: &Session) -> Vec<String> {
+fn print_restored(restored: &[Override]) {
+    for Override { command, extension, .. } in restored {
+        say!(
+            "{} goes straight to {} again.",
+            one_line(&words::typed(command)),
+            one_line(extension)
+        );
+    }
+}
+
+/// What `verify` would still object to in the current project.
+fn remaining_errors(project: Option<PathBuf>) -> Result<Vec<String>> {
+    let verifier = Verifier::new(&settings::home()?, None, jiff::Timestamp::now());
+    let findings =
+        verifier.verify(project.as_slice()).into_iter().flat_map(|project| project.findings);
+    // `path_warnings` has the more exact remedy.
+    let errors =
+        findings.filter(|finding| finding.is_error() && finding.check.id != "no-gatewright");
+    let describe = |Finding { cause, fix, file, .. }| match file {
+        Some(file) => format!("{}: {cause}; {fix}", file.display()),
+        None => format!("{cause}; {fix}"),
+    };
+    Ok(errors.map(describe).collect())
+}
+
+fn path_warnings(session: &Session, is_vendored: bool) -> Vec<String> {
     let add_to_path = |program: PathBuf| {
         format!(
             "export PATH={}:\"$PATH\"",
@@ -79,7 +163,7 @@ fn path_warnings(session: &Session) -> Vec<String> {
         )
     };
     let mut warnings = Vec::new();
-    if which::which("gatewright").is_err() {
+    if !is_vendored && which::which("gatewright").is_err() {
         let remedy = add_to_path(std::env::current_exe().unwrap_or_default());
         warnings.push(format!(
             "gatewright is not on PATH, so the gated commands will fail until it is: {remedy}"

@@ -1,6 +1,7 @@
 //! The commands that put a compiled policy in a project and keep it standing.
 
 mod apply;
+mod verify;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -11,12 +12,15 @@ use crate::exit::Exit;
 pub enum Command {
     /// Judge a compiled extension, install it in this project, and confirm that it is live
     Apply(apply::Arguments),
+    /// Check that the compiled policy is in force in each project
+    Verify(verify::Arguments),
 }
 
 impl Command {
     pub fn run(self, json: bool) -> Result<Exit> {
         match self {
             Self::Apply(arguments) => apply::run(&arguments, json),
+            Self::Verify(arguments) => verify::run(&arguments, json),
         }
     }
 }

@@ -1,13 +1,20 @@
-//! An extension's folder, and the list in which a project records its extensions.
+//! An extension's folder and manifest.
+
+pub(crate) mod list;
+pub(crate) mod parking;
+pub(crate) mod scope;
+pub(crate) mod seal;
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
 
 use gatewright_exec::files::{self, FileError};
 use gatewright_rules::format::RULES_FILE;
 use gatewright_rules::{Policy, yaml};
 use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
@@ -22,6 +29,8 @@ pub const COPIES: &str = "extensions";
 pub const DATA: &str = "data";
 /// The file that the CLI adds to each copy.
 pub const STAMP: &str = ".agents-cli-extension-sha";
+/// Where an extension keeps its own gatewright, if it has one.
+pub(crate) const BINARY: &str = if cfg!(windows) { "bin/gatewright.exe" } else { "bin/gatewright" };
 
 /// The parts of a manifest that Gatewright writes or looks at.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -75,6 +84,17 @@ impl Manifest {
             .flat_map(|commands| commands.overrides.iter().chain(&commands.add));
         entries.map(|(name, entry)| (name.as_str(), entry))
     }
+
+    /// The commands that it hands to a gate.
+    pub(crate) fn gated(&self) -> impl Iterator<Item = &str> {
+        self.claims().filter(|(_, entry)| entry.is_gate()).map(|(name, _)| name)
+    }
+
+    /// Its override of a command, under any of the command's names.
+    pub(crate) fn override_of(&self, command: &str) -> Option<&Entry> {
+        let overrides = &self.commands.as_ref()?.overrides;
+        scope::names_of(command).iter().find_map(|name| overrides.get(*name))
+    }
 }
 
 impl Entry {
@@ -94,26 +114,35 @@ pub fn rules_of(folder: &Path) -> Result<Option<Policy>, Error> {
 
 /// The folders of the extensions that a project, or the user's scope, has recorded.
 pub fn recorded(scope_root: &Path) -> Result<Vec<PathBuf>, Error> {
-    #[derive(Default, Deserialize)]
-    struct List {
-        #[serde(default)]
-        extensions: Vec<Record>,
+    let records = list::read(scope_root)
+        .map_err(|cause| Error::Refused(format!("{}: {cause}", scope_root.join(LIST).display())))?;
+    Ok(records.iter().map(|record| scope_root.join(COPIES).join(&record.name)).collect())
+}
+
+/// Whether the CLI takes this as an extension's name, and so as a folder's.
+pub(crate) fn is_safe_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..")
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
+}
+
+/// One of the CLI's own files, byte for byte. The CLI reads nothing but UTF-8.
+fn read_exactly(path: &Path) -> Result<Option<String>, String> {
+    match fs::metadata(path) {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
+        Ok(file) if !file.is_file() || file.len() > files::MAX_TEXT_BYTES => {
+            Err(format!("it is not a regular file of at most {} MiB", files::MAX_TEXT_BYTES >> 20))
+        }
+        _ => fs::read_to_string(path).map(Some).map_err(|error| error.to_string()),
     }
-    #[derive(Deserialize)]
-    struct Record {
-        name: String,
+}
+
+/// Reads YAML in which an empty document stands for the default.
+fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T, String> {
+    if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
+        return Err(format!("line {} is a merge marker", index + 1));
     }
-    let path = scope_root.join(LIST);
-    let list: Option<List> = yaml::read(&files::read_optional(&path)?.unwrap_or_default())
-        .map_err(|error| {
-            Error::Refused(format!("{}: {}", path.display(), error.without_snippet()))
-        })?;
-    Ok(list
-        .unwrap_or_default()
-        .extensions
-        .iter()
-        .map(|record| scope_root.join(COPIES).join(&record.name))
-        .collect())
+    let parsed = yaml::read::<Option<T>>(text.trim_start_matches('\u{feff}'));
+    parsed.map(Option::unwrap_or_default).map_err(|error| error.without_snippet().to_string())
 }
 
 /// The files of a folder, by paths with forward slashes.
@@ -156,7 +185,14 @@ impl Contents {
     }
 
     pub(crate) fn write_into(&self, folder: &Path) -> Result<(), FileError> {
-        self.0.iter().try_for_each(|(path, content)| stage::write(&folder.join(path), content))
+        self.0.iter().try_for_each(|(path, content)| stage::write(&folder.join(path), content))?;
+        #[cfg(unix)]
+        if self.0.contains_key(BINARY) {
+            let binary = folder.join(BINARY);
+            fs::set_permissions(&binary, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+                .map_err(FileError::of("write", &binary))?;
+        }
+        Ok(())
     }
 }
 

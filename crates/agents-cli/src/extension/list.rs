@@ -1,0 +1,61 @@
+//! The list in which a project, or the user's scope, records its extensions.
+
+use std::path::Path;
+
+use gatewright_exec::files::{self, FileError};
+use gatewright_rules::yaml;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::{LIST, is_safe_name, parse, read_exactly};
+use crate::error::Error;
+
+#[derive(Deserialize)]
+pub struct Record {
+    pub name: String,
+    /// As typed to `extension add`.
+    #[serde(default)]
+    pub source: Option<String>,
+}
+
+/// The records that the CLI would load, in its order.
+pub fn read(scope_root: &Path) -> Result<Vec<Record>, String> {
+    #[derive(Default, Deserialize)]
+    struct List {
+        extensions: Option<Vec<Record>>,
+    }
+    let Some(text) = read_exactly(&scope_root.join(LIST))? else { return Ok(Vec::new()) };
+    let mut records = parse::<List>(&text)?.extensions.unwrap_or_default();
+    records.retain(|record| is_safe_name(&record.name));
+    Ok(records)
+}
+
+/// Of two recorded extensions that claim a command, the earlier has it.
+pub fn put_first(scope_root: &Path, name: &str) -> Result<(), Error> {
+    edit(scope_root, |records| records.sort_by_key(|record| !is_named(record, name)))
+}
+
+pub fn remove(scope_root: &Path, name: &str) -> Result<(), Error> {
+    edit(scope_root, |records| records.retain(|record| !is_named(record, name)))
+}
+
+fn is_named(record: &Value, name: &str) -> bool {
+    record.get("name").is_some_and(|own| own == name)
+}
+
+/// Keeps the keys that Gatewright does not know, and deletes a list that is left with nothing.
+fn edit(scope_root: &Path, change: impl FnOnce(&mut Vec<Value>)) -> Result<(), Error> {
+    let path = scope_root.join(LIST);
+    let before: Map<String, Value> = read_exactly(&path)
+        .and_then(|text| parse(&text.unwrap_or_default()))
+        .map_err(|cause| Error::Refused(format!("{}: {cause}", path.display())))?;
+    let mut list = before.clone();
+    let Some(Value::Array(records)) = list.get_mut("extensions") else { return Ok(()) };
+    change(records);
+    if records.is_empty() && before.len() == 1 {
+        std::fs::remove_file(&path).map_err(FileError::of("delete", &path))?;
+    } else if list != before {
+        files::write_atomic(&path, yaml::write(&list)?)?;
+    }
+    Ok(())
+}

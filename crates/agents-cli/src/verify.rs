@@ -1,1 +1,0 @@
-//! Checks that a compiled policy is in force in a project.
