@@ -128,7 +128,7 @@ impl Verifier {
         if !gates.is_empty() {
             let tree = folders::Tree::read(root);
             findings.extend(routes::shadowed(&[&scope, &self.user], &gates));
-            findings.extend(routes::open(&gates));
+            findings.extend(routes::open(&[&scope, &self.user], &gates));
             findings.extend(rules::stale(&tree, &gates, self.expected.as_ref()));
             findings.extend(rules::waivers(&tree, &gates, self.now));
             findings.extend(ignored::findings(&tree, &own, &self.machine));

@@ -76,7 +76,7 @@ fn code(text: &str) -> impl Iterator<Item = &str> {
 
 /// Splits shell text, or a YAML list of arguments, into bare words.
 fn split(line: &str) -> impl Iterator<Item = &str> {
-    let words = line.split(|c: char| c.is_whitespace() || "\"'[](),;\\".contains(c));
+    let words = line.split(|c: char| c.is_whitespace() || "\"'[]{}(),;\\".contains(c));
     words.filter(|word| !matches!(*word, "" | "-" | "args:"))
 }
 

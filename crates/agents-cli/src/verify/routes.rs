@@ -60,7 +60,7 @@ pub fn shadowed(scopes: &[&Scope], gates: &[&Gate]) -> Vec<Finding> {
     findings
 }
 
-pub fn open(gates: &[&Gate]) -> Vec<Finding> {
+pub fn open(scopes: &[&Scope], gates: &[&Gate]) -> Vec<Finding> {
     let is_gated = |command: &str| gates.iter().any(|gate| gate.gates(command));
     let open = DETOURS.iter().filter(|detour| {
         detour.around.iter().any(|own| is_gated(own)) && !is_gated(detour.command)
@@ -74,6 +74,12 @@ pub fn open(gates: &[&Gate]) -> Vec<Finding> {
             )
         })
         .collect();
+    if let Some(shadow) = scope::shadow(scopes, "eval.run").filter(|_| is_gated("eval.generate") && !is_gated("eval.run")) {
+        findings.push(OPEN_ROUTE.found(
+            format!("`eval run` goes to `{}`, which skips the gate on `eval generate`", shadow.by.name),
+            "have the rule cover `eval run` too",
+        ));
+    }
     if is_gated("scaffold.create")
         && !gates.iter().any(|gate| gate.is_global && gate.gates("scaffold.create"))
     {
