@@ -74,9 +74,14 @@ pub fn open(scopes: &[&Scope], gates: &[&Gate]) -> Vec<Finding> {
             )
         })
         .collect();
-    if let Some(shadow) = scope::shadow(scopes, "eval.run").filter(|_| is_gated("eval.generate") && !is_gated("eval.run")) {
+    if let Some(shadow) = scope::shadow(scopes, "eval.run")
+        .filter(|_| is_gated("eval.generate") && !is_gated("eval.run"))
+    {
         findings.push(OPEN_ROUTE.found(
-            format!("`eval run` goes to `{}`, which skips the gate on `eval generate`", shadow.by.name),
+            format!(
+                "`eval run` goes to `{}`, which skips the gate on `eval generate`",
+                shadow.by.name
+            ),
             "have the rule cover `eval run` too",
         ));
     }

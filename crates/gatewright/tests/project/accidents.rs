@@ -35,7 +35,11 @@ fn accident_02_a_failed_update_leaves_the_gate_standing() {
     // The judge takes this extension. The project does not, where `lint` has an owner.
     project.write_framework("other", &["lint"]);
     project.add("other", &[]);
-    project.edit("out/policy/agents-cli-extension.yaml", "  override:\n", "  override:\n    lint: {run: [\"true\"]}\n");
+    project.edit(
+        "out/policy/agents-cli-extension.yaml",
+        "  override:\n",
+        "  override:\n    lint: {run: [\"true\"]}\n",
+    );
     let before = project.files();
     project.run(&["apply", "out/policy", "--allow-unconfined-scripts"]).exits(1).says("conflict");
     assert_eq!(project.files(), before);
@@ -50,7 +54,11 @@ fn accident_03_an_unknown_key_or_a_merge_marker_is_detected() {
     assert_eq!(project.findings(), ["edited"]);
 
     let project = Project::gated();
-    project.edit(LIST, "  sha: local\n", "<<<<<<< HEAD\n  sha: local\n=======\n  sha: other\n>>>>>>> topic\n");
+    project.edit(
+        LIST,
+        "  sha: local\n",
+        "<<<<<<< HEAD\n  sha: local\n=======\n  sha: other\n>>>>>>> topic\n",
+    );
     project.cli(&["run"]).says(BUILT_IN);
     project.run(&["verify"]).exits(1).says("error[unparsable]").says("line 5 is a merge marker");
 }
@@ -109,7 +117,11 @@ fn accidents_07_and_08_both_names_of_create_are_gated_and_enhance_is_reported() 
     project.cli(&["create", "new"]).exits(1).says(BLOCKED);
     project.cli(&["scaffold", "create", "new"]).exits(1).says(BLOCKED);
     project.cli(&["scaffold", "enhance", "--help"]).exits(0).never_says("via extension");
-    project.run(&["verify"]).exits(0).says("`scaffold enhance` is not gated").says("apply --global");
+    project
+        .run(&["verify"])
+        .exits(0)
+        .says("`scaffold enhance` is not gated")
+        .says("apply --global");
 }
 
 #[test]
@@ -122,7 +134,10 @@ fn accidents_09_and_10_eval_run_meets_the_gate_on_grade_and_keeps_the_frameworks
     let eval_run = || project.cli_in("sub", &["eval", "run", "--dataset", "cases.json"]);
     eval_run().exits(1).says(BLOCKED).never_says("framework got");
     project.delete("FROZEN");
-    eval_run().exits(7).says("framework got [eval.generate] [--dataset]").says("/sub/cases.json] [--output]");
+    eval_run()
+        .exits(7)
+        .says("framework got [eval.generate] [--dataset]")
+        .says("/sub/cases.json] [--output]");
 }
 
 #[test]
@@ -135,7 +150,9 @@ fn accident_10_a_command_that_the_policy_adds_meets_its_gates() {
     let mut smoke = project.agents_cli(&["smoke"]);
     let folders = [smoke.get_program(), env!("CARGO_BIN_EXE_gatewright").as_ref()]
         .map(|program| std::path::Path::new(program).parent().unwrap().display().to_string());
-    Ran::offline(smoke.env("PATH", format!("{}:/usr/bin:/bin", folders.join(":")))).exits(1).says(BLOCKED);
+    Ran::offline(smoke.env("PATH", format!("{}:/usr/bin:/bin", folders.join(":"))))
+        .exits(1)
+        .says(BLOCKED);
 }
 
 #[test]
@@ -179,7 +196,8 @@ fn accident_13_a_folder_outside_any_project_is_detected_and_global_closes_it() {
 fn accidents_14_to_16_a_scaffolded_project_is_told_of_infra_its_pipelines_and_its_upload() {
     let project = Project::empty();
     project.delete(PROJECT);
-    let create = ["create", "demo", "-y", "-s", "-d", "cloud_run", "--cicd-runner", "google_cloud_build"];
+    let create =
+        ["create", "demo", "-y", "-s", "-d", "cloud_run", "--cicd-runner", "google_cloud_build"];
     project.cli(&create).exits(0);
     project.compile(&["deploy"], &[]);
     let source = format!("local@{}", project.path("out/policy").display());
@@ -200,7 +218,10 @@ fn accidents_14_to_16_a_scaffolded_project_is_told_of_infra_its_pipelines_and_it
 #[test]
 fn accident_15_a_vendored_gate_runs_in_a_clone_with_no_gatewright() {
     let mut project = Project::gated();
-    project.write(".github/workflows/ci.yaml", "steps:\n  - run: uvx google-agents-cli@1.11.0 run hello\n");
+    project.write(
+        ".github/workflows/ci.yaml",
+        "steps:\n  - run: uvx google-agents-cli@1.11.0 run hello\n",
+    );
     project.write(".gitignore", "out/\n");
     project.0.set("PATH", "/usr/bin:/bin");
     project.cli(&["run"]).exits(1).says("'gatewright' not found");

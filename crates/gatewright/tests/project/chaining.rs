@@ -18,7 +18,7 @@ fn a_framework_is_started_as_the_cli_starts_it_and_removal_restores_every_byte()
     project.cli(&["playground"]).exits(7);
 
     let mut under_proof = project.agents_cli(&["run"]);
-    under_proof.env("GATEWRIGHT_PROOF", r#"{"rule":null,"at":null,"confine":"Always"}"#);
+    under_proof.env("GATEWRIGHT_PROOF", r#"{"rule":null,"at":null,"confine":"always"}"#);
     Ran::offline(&mut under_proof).says("proof stops").never_says("framework got");
 
     let parked = project.read(MANIFEST);

@@ -82,7 +82,8 @@ impl Project {
 
     /// An extension in `folder` whose override of each command reports how it was started.
     pub fn write_framework(&self, folder: &str, commands: &[&str]) {
-        let entry = |command| format!("    {command}:\n      run: [sh, scripts/report.sh, {command}]\n");
+        let entry =
+            |command| format!("    {command}:\n      run: [sh, scripts/report.sh, {command}]\n");
         let entries: String = commands.iter().map(entry).collect();
         self.write(
             &format!("{folder}/{MANIFEST}"),

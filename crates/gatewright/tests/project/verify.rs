@@ -10,7 +10,9 @@ const CHECKSUMS: &str = "extensions/policy/checksums.txt";
 fn a_folder_of_projects_is_reported_as_a_table_json_and_sarif() {
     let fleet = Project::empty();
     fleet.delete(PROJECT);
-    ["good", "team a/edited", "team a/edited too"].iter().for_each(|folder| fleet.copy_gated_to(folder));
+    ["good", "team a/edited", "team a/edited too"]
+        .iter()
+        .for_each(|folder| fleet.copy_gated_to(folder));
     for folder in ["team a/edited", "team a/edited too"] {
         fleet.edit(&format!("{folder}/{RULES}"), "level: block", "level: warn");
     }
@@ -59,7 +61,8 @@ fn each_kind_of_damage_is_named() {
         damage(&project);
         project.findings()
     };
-    let overwritten = |path: &str, content: &[u8]| found_after(&|project| _ = project.write(path, content));
+    let overwritten =
+        |path: &str, content: &[u8]| found_after(&|project| _ = project.write(path, content));
     assert_eq!(found_after(&|project| project.delete(RULES)), ["missing"]);
     assert_eq!(found_after(&|project| project.delete(LIST)), ["not-applied"]);
     assert_eq!(found_after(&|project| project.delete(CHECKSUMS)), ["edited"]);
@@ -86,9 +89,16 @@ fn a_checkout_with_windows_line_ends_is_not_an_edit() {
 fn checksums_of_version_1_are_a_header_and_the_lines_of_sha256sum() {
     let project = Project::gated();
     let line = |name: &str| {
-        format!("{}  {name}\n", gatewright_rules::digest(project.read(&format!("extensions/policy/{name}"))))
+        format!(
+            "{}  {name}\n",
+            gatewright_rules::digest(project.read(&format!("extensions/policy/{name}")))
+        )
     };
-    let sample = format!("# gatewright checksums, version 1\n{}{}", line(MANIFEST), line("policy.rules.yaml"));
+    let sample = format!(
+        "# gatewright checksums, version 1\n{}{}",
+        line(MANIFEST),
+        line("policy.rules.yaml")
+    );
     assert_eq!(project.read(CHECKSUMS), sample);
 }
 
@@ -135,7 +145,9 @@ fn rules_that_changed_since_they_were_applied_are_an_error_and_comments_are_not(
 fn waivers_are_reported_and_do_not_fail() {
     let project = Project::gated();
     let waive = |until: &str| {
-        let waiver = format!("{{rule: frozen, reason: incident, by: ops, granted: 2020-01-01, until: {until}}}");
+        let waiver = format!(
+            "{{rule: frozen, reason: incident, by: ops, granted: 2020-01-01, until: {until}}}"
+        );
         project.write("policy.waivers.yaml", format!("version: 1\nwaivers: [{waiver}]\n"));
         project.run(&["verify"]).exits(0)
     };
@@ -151,7 +163,10 @@ fn a_cli_out_of_range_is_detected_without_starting_it() {
     project.delete("extensions/policy/checksums.txt");
     project.edit("extensions/policy/agents-cli-extension.yaml", "<2", "<1.6");
     project.cli(&["run"]).exits(1).says("requires agents-cli");
-    project.run(&["verify"]).exits(1).says("error[cli-version]: the installed agents-cli is version 1.11.0");
+    project
+        .run(&["verify"])
+        .exits(1)
+        .says("error[cli-version]: the installed agents-cli is version 1.11.0");
 }
 
 #[test]
@@ -166,7 +181,10 @@ fn pipelines_are_read_for_pins_bypasses_and_gatewright() {
     assert_eq!(found_with(run), ["pipeline"]);
     assert_eq!(found_with(&run.replace("run hello", "lint")), NOTHING);
     assert_eq!(found_with(&format!("{install}{run}")), NOTHING);
-    assert_eq!(found_with(&format!("{install}{}", run.replace("1.11.0", "1.4.2"))), ["cli-version"]);
+    assert_eq!(
+        found_with(&format!("{install}{}", run.replace("1.11.0", "1.4.2"))),
+        ["cli-version"]
+    );
     assert_eq!(found_with(&format!("{install}{run}        env: {{{BYPASS}: 1}}\n")), ["bypass"]);
 }
 
@@ -176,7 +194,8 @@ fn a_monorepos_pipeline_counts_for_the_project_that_it_names() {
     repository.delete(PROJECT);
     repository.git(&["init"]);
     ["agents/one", "agents/two"].iter().for_each(|folder| repository.copy_gated_to(folder));
-    repository.write(".gitlab-ci.yml", "try:\n  script:\n    - cd agents/one && agents-cli run hello\n");
+    repository
+        .write(".gitlab-ci.yml", "try:\n  script:\n    - cd agents/one && agents-cli run hello\n");
     assert_eq!(findings_of(&mut repository.command(), &["agents/one"]), ["pipeline"]);
     assert_eq!(findings_of(&mut repository.command(), &["agents/two"]), NOTHING);
 }
