@@ -21,6 +21,8 @@ pub struct Compilation<'a> {
     pub allow_partial: bool,
     /// Write nothing, and fail if anything would have been written.
     pub locked: bool,
+    /// The gatewright to put in the extension, if its gates are not to use the one on `PATH`.
+    pub binary: Option<PathBuf>,
     pub confine: Confine,
 }
 
@@ -65,7 +67,10 @@ impl Compilation<'_> {
         let rendered = self
             .sources
             .checked(&draft)?
-            .map(|policy| render::render(&policy, self.name))
+            .map(|policy| match &self.binary {
+                Some(binary) => render::render_vendored(&policy, self.name, binary),
+                None => render::render(&policy, self.name),
+            })
             .transpose()?;
         let out_of_step =
             if self.locked { self.out_of_step(&draft, rendered.as_ref())? } else { Vec::new() };

@@ -167,10 +167,12 @@ fn confirm(
 ) -> Result<(), Error> {
     for command in commands {
         let help = session.run(&as_user(Call::help(command)).inside(folder))?;
-        if !help.is_via(name) {
+        // The CLI lets an update take a command from an extension that is recorded after it.
+        let is_contested = help.stderr.contains(&format!("'{command}' claimed by multiple"));
+        if is_contested || !help.is_via(name) {
             return Err(Error::Refused(format!(
-                "the project is unchanged, because `agents-cli {}` would not reach the gate; \
-                 remove its claim from the project's own {MANIFEST}. The CLI said: {}",
+                "nothing was changed, because another extension claims `agents-cli {}`; \
+                 remove that claim from its {MANIFEST}. The CLI said: {}",
                 words::typed(command),
                 help.stderr.trim(),
             )));

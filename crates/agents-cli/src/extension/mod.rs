@@ -15,7 +15,7 @@ use gatewright_rules::format::RULES_FILE;
 use gatewright_rules::{Policy, yaml};
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::Error;
 use crate::stage;
@@ -53,10 +53,21 @@ pub struct Requires {
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Commands {
-    #[serde(rename = "override", skip_serializing_if = "IndexMap::is_empty")]
+    #[serde(
+        rename = "override",
+        deserialize_with = "or_empty",
+        skip_serializing_if = "IndexMap::is_empty"
+    )]
     pub overrides: IndexMap<String, Entry>,
-    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    #[serde(deserialize_with = "or_empty", skip_serializing_if = "IndexMap::is_empty")]
     pub add: IndexMap<String, Entry>,
+}
+
+/// To the CLI, a key with nothing under it is absent.
+fn or_empty<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<IndexMap<String, Entry>, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

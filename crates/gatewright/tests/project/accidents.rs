@@ -33,8 +33,7 @@ fn accident_01_a_copy_that_git_ignores_is_detected_before_it_is_cloned() {
 fn accident_02_a_failed_update_leaves_the_gate_standing() {
     let project = Project::gated();
     // The judge takes this extension. The project does not, where `lint` has an owner.
-    project.write_framework("other", &["lint"]);
-    project.add("other", &[]);
+    project.write_framework(".", &["lint", "run"]);
     project.edit(
         "out/policy/agents-cli-extension.yaml",
         "  override:\n",
@@ -43,6 +42,7 @@ fn accident_02_a_failed_update_leaves_the_gate_standing() {
     let before = project.files();
     project.run(&["apply", "out/policy", "--allow-unconfined-scripts"]).exits(1).says("conflict");
     assert_eq!(project.files(), before);
+    project.delete(MANIFEST);
     project.cli(&["run"]).exits(1).says(BLOCKED);
 }
 

@@ -36,6 +36,9 @@ pub struct Arguments {
     /// For CI: call no model and write nothing; fail if policy, rules and extension are out of step
     #[arg(long)]
     locked: bool,
+    /// Put this executable in the extension, for build images that have no gatewright
+    #[arg(long)]
+    vendor_binary: bool,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     /// Stream NDJSON
@@ -77,6 +80,7 @@ fn compile(arguments: &Arguments, format: Format) -> Result<Exit> {
         folder,
         allow_partial: *allow_partial,
         locked: *locked,
+        binary: arguments.vendor_binary.then(std::env::current_exe).transpose()?,
         confine,
     };
     let compiled = compilation
