@@ -24,10 +24,10 @@ pub struct Check {
 
 macro_rules! checks {
     ($($name:ident $id:literal $severity:ident $summary:literal;)*) => {
-        $(pub(super) const $name: Check =
-            Check { id: $id, severity: Severity::$severity, summary: $summary };)*
+        $(pub(super) const $name: &Check =
+            &Check { id: $id, severity: Severity::$severity, summary: $summary };)*
         /// Every kind of finding.
-        pub const CHECKS: &[Check] = &[$($name),*];
+        pub const CHECKS: &[&Check] = &[$($name),*];
     };
 }
 
@@ -65,7 +65,7 @@ impl Serialize for Check {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Finding {
     #[serde(flatten)]
-    pub check: Check,
+    pub check: &'static Check,
     pub cause: String,
     pub fix: String,
     /// From the project's root, or absolute if it is not inside.
@@ -74,7 +74,11 @@ pub struct Finding {
 }
 
 impl Check {
-    pub(super) fn found(self, cause: impl Into<String>, fix: impl Into<String>) -> Finding {
+    pub(super) fn found(
+        &'static self,
+        cause: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Finding {
         Finding { check: self, cause: cause.into(), fix: fix.into(), file: None, line: None }
     }
 }

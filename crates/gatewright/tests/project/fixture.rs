@@ -136,7 +136,7 @@ impl Project {
 #[track_caller]
 pub fn findings_of(gatewright: &mut Command, arguments: &[&str]) -> Vec<String> {
     let ran = Ran::of(gatewright.args(["verify", "--json"]).args(arguments));
-    let findings = ran.json()["projects"][0]["findings"].as_array().unwrap().clone();
+    let findings = ran.json().pointer("/projects/0/findings").unwrap().as_array().unwrap().clone();
     ran.exits(findings.iter().any(|finding| finding["severity"] == "error").into());
     findings.iter().map(|finding| finding["id"].as_str().unwrap().to_owned()).collect()
 }
