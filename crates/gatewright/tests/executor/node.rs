@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
+use gatewright_exec::sandbox::{Network, Reads, Sandbox};
 use gatewright_testkit::Ran;
 
 #[test]
@@ -22,6 +23,11 @@ fn the_mcp_clients_and_agentos_accept_us() {
     .exits(0);
 
     let mut node = scratch.program(which::which("node").unwrap());
-    Ran::of(node.args(["--test", "package/tests/mcp.test.js", "package/tests/agentos.test.js"]))
-        .exits(0);
+    node.args(["--test", "package/tests/mcp.test.js", "package/tests/agentos.test.js"]);
+    // The host must not call out.
+    let offline =
+        Sandbox { read: Reads::Everything, write: vec!["/".into()], network: Network::Off };
+    let (ran, confinement) = offline.inside(|| Ok(Ran::of(&mut node))).unwrap();
+    assert!(confinement.network);
+    ran.exits(0);
 }
