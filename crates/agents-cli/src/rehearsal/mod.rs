@@ -75,11 +75,15 @@ impl<'a> Rehearsal<'a> {
 
     /// Rehearses a deploy that the whole policy allows, put together from its rules' examples.
     /// `None` if no rule covers `deploy`.
-    pub fn example(self, policy: Policy) -> Result<Option<Report>, Error> {
+    pub fn example(mut self, policy: Policy) -> Result<Option<Report>, Error> {
         if !gate::covers_deploy(&policy) {
+            self.commentary.warn("No rule covers deploy, so there is nothing to rehearse.");
             return Ok(None);
         }
         let example = example::allowed(&policy, self.confine)?;
+        if let Some(at) = example.at {
+            self.commentary.note(format!("The gate decides as of the example's time, {at}."));
+        }
         let (_stage, original) = example::build(&example)?;
         self.run(&original, &example.argv(), Some(policy), example.at).map(Some)
     }

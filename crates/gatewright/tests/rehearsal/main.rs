@@ -4,6 +4,7 @@
 #![cfg(unix)]
 #![expect(clippy::unwrap_used, clippy::indexing_slicing, reason = "a failure should fail the test")]
 
+mod compiling;
 mod failures;
 mod targets;
 

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use gatewright_agents_cli::render;
+use gatewright_agents_cli::{rehearsal, render};
 use gatewright_draft::{SentenceReport, SentenceStatus};
 use gatewright_rules::words;
+use serde::Serialize;
 use serde_json::json;
 
+use crate::commands::rehearsal::example;
 use crate::compiling::{Compilation, Compiled, Verdict};
 use crate::drafting::PolicyOption;
 use crate::exit::Exit;
@@ -44,10 +46,21 @@ pub struct Arguments {
     /// Stream NDJSON
     #[arg(long)]
     events: bool,
+    /// Then take one allowed example through the gate and the real deploy, with the cloud faked
+    #[arg(long)]
+    rehearse: bool,
     #[command(flatten)]
     cli: CliOptions,
     #[command(flatten)]
     model: ModelOptions,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    #[serde(flatten)]
+    compiled: &'a Compiled,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rehearsal: Option<&'a rehearsal::Report>,
 }
 
 pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
@@ -85,15 +98,25 @@ fn compile(arguments: &Arguments, format: Format) -> Result<Exit> {
     };
     let compiled = compilation
         .run(drafted, &mut session, &mut |event| transcript::print_event(format, &event))?;
-    if format == Format::Json {
-        output::json(&compiled);
-    } else if format.is_text() {
+    if format.is_text() {
         print_conclusion(&compiled, *locked);
+    }
+    let rehearsed = match compiled.extension.as_ref().filter(|_| arguments.rehearse) {
+        Some(folder) => example::run(folder, &session, confine, format)?,
+        None => None,
+    };
+    if format == Format::Json {
+        output::json(&Document { compiled: &compiled, rehearsal: rehearsed.as_ref() });
     }
     let reasons = compiled.judge.as_ref().map_or(&[][..], |report| &report.reasons);
     format.event("done", &json!({"verdict": compiled.verdict, "reasons": reasons, "extension": compiled.extension, "out_of_step": compiled.out_of_step}));
-    ci::print(format, &checks(&compiled, &sources.policy_path, *allow_partial));
-    Ok(compiled.verdict.exit())
+    let mut checks = checks(&compiled, &sources.policy_path, *allow_partial);
+    checks.extend(rehearsed.as_ref().map(example::check));
+    ci::print(format, &checks);
+    Ok(match rehearsed {
+        Some(report) => Exit::done_if(report.verdict == rehearsal::Verdict::Rehearsed),
+        None => compiled.verdict.exit(),
+    })
 }
 
 fn print_conclusion(compiled: &Compiled, locked: bool) {

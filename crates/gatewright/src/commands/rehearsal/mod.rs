@@ -1,7 +1,8 @@
 //! The commands for rehearsal.
 
+pub mod example;
 mod rehearse;
-pub mod view;
+mod view;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -27,7 +28,7 @@ impl Command {
 }
 
 /// Makes Ctrl+C end a rehearsal in order, so that no copy of `.env` is left behind.
-pub fn on_interrupt() -> Result<Cancel> {
+fn on_interrupt() -> Result<Cancel> {
     let stop = Arc::<AtomicBool>::default();
     for &signal in signal_hook::consts::TERM_SIGNALS {
         signal_hook::flag::register(signal, Arc::clone(&stop))?;
