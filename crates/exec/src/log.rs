@@ -37,6 +37,9 @@ pub struct Record {
     /// The answer to an `ask`, when somebody gave one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub approved: Option<bool>,
+    /// The executor's tool that was called.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<String>,
 }
 
 /// One rule's part in a decision.
@@ -70,6 +73,7 @@ impl Record {
             rules_digest: None,
             risk: None,
             approved: None,
+            tool: None,
         }
     }
 }

@@ -11,7 +11,7 @@ use gatewright_rules::Outcome;
 use crate::assess::assess;
 use crate::tools::Action;
 use crate::workspace::{Target, Workspace};
-use crate::{SKIP_WARNING, paths};
+use crate::{Objection, SKIP_WARNING, paths};
 
 /// Variables that make a shell run code that the guard has not seen.
 const STARTUP_VARIABLES: &[&str] =
@@ -46,6 +46,13 @@ pub fn decide(action: &Action, guard: &Guard, workspace: &Workspace) -> Decision
 impl Decision {
     pub fn outcome(&self) -> Outcome {
         self.objections.iter().map(|objection| objection.outcome).max().unwrap_or_default()
+    }
+
+    pub fn heed_hook(&mut self, objection: Objection) {
+        match objection {
+            Objection::Ask(reason) => self.object("hook", Outcome::Ask, reason),
+            Objection::Deny(reason) => self.object("hook", Outcome::Deny, reason),
+        }
     }
 
     fn object(&mut self, id: &str, outcome: Outcome, message: impl Into<String>) {

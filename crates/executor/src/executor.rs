@@ -1,6 +1,8 @@
 //! The one path from a call to its result: plan, decide, ask, log, run.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 use std::{fmt, io};
 
 use gatewright_exec::log::{self, Record};
@@ -13,13 +15,16 @@ use crate::authorize::{self, Decision};
 use crate::output::Output;
 use crate::tools::{self, Action, Context, Plan};
 use crate::workspace::Workspace;
-use crate::{Failure, GuardOptions, Options, Response, ToolSpec};
+use crate::{Extension, Failure, GuardOptions, Hook, Options, Response, ToolSpec};
 
 /// Authorizes and runs tool calls. Any number of threads may share one.
 pub struct Executor {
     workspace: Workspace,
     guard: Guard,
     log: Option<Log>,
+    extension: Option<Box<dyn Extension>>,
+    hooks: Vec<Box<dyn Hook>>,
+    usage: Mutex<BTreeMap<String, u64>>,
 }
 
 /// Where decisions are recorded, and in whose name.
@@ -35,7 +40,7 @@ pub struct Log {
 /// A call that has been decided but not run. Hand it to [`Executor::run`].
 #[must_use]
 pub struct Call {
-    tool: &'static str,
+    tool: String,
     plan: Plan,
     decision: Decision,
 }
@@ -60,7 +65,14 @@ impl Executor {
         guard.allowed.extend([options.allowed_commands.clone(), options.also_allowed.clone()]);
         guard.blocked.extend(options.blocked_commands.clone());
         let guard = Guard::new(guard);
-        Ok(Self { workspace: Workspace::new(options)?, guard, log: None })
+        Ok(Self {
+            workspace: Workspace::new(options)?,
+            guard,
+            log: None,
+            extension: None,
+            hooks: Vec::new(),
+            usage: Mutex::default(),
+        })
     }
 
     /// Records every decision.
@@ -68,9 +80,29 @@ impl Executor {
         Self { log: Some(log), ..self }
     }
 
+    /// Offers more tools, in place of any earlier extension's.
+    pub fn with_extension(self, extension: impl Extension + 'static) -> Self {
+        Self { extension: Some(Box::new(extension)), ..self }
+    }
+
+    /// Hooks are consulted in the order in which they were added.
+    pub fn with_hook(mut self, hook: impl Hook + 'static) -> Self {
+        self.hooks.push(Box::new(hook));
+        self
+    }
+
+    /// How often this executor has run each tool.
+    pub fn usage(&self) -> BTreeMap<String, u64> {
+        self.usage.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
     /// The tools that can be called.
     pub fn tools(&self) -> Vec<ToolSpec> {
-        tools::ALL.iter().map(tools::Tool::spec).collect()
+        let added = self.extension.iter().flat_map(|extension| extension.tools());
+        let added = added.filter(|spec| tools::find(&spec.name).is_none());
+        let all: Vec<ToolSpec> = tools::ALL.iter().map(tools::Tool::spec).chain(added).collect();
+        let names = self.available(all.iter().map(|spec| spec.name.clone()).collect());
+        all.into_iter().filter(|spec| names.contains(&spec.name)).collect()
     }
 
     /// Prepares and runs a call. One that needs approval is refused.
@@ -81,17 +113,53 @@ impl Executor {
         }
     }
 
-    /// Checks the input and decides. Nothing runs, and nothing is logged yet.
-    pub fn prepare(&self, tool: &str, input: Value) -> Result<Call, Failure> {
-        let Some(found) = tools::ALL.iter().find(|known| known.name == tool) else {
-            let names = tools::ALL.map(|known| known.name).join(", ");
+    /// Checks the input, decides, and consults the hooks. Nothing runs, and nothing is logged yet.
+    pub fn prepare(&self, tool: &str, mut input: Value) -> Result<Call, Failure> {
+        if self.hooks.is_empty() {
+            return self.decide(tool, input);
+        }
+        let (mut call, mut objections) = (self.decide(tool, input.clone())?, Vec::new());
+        for hook in &self.hooks {
+            if call.decision.outcome() == Outcome::Deny {
+                break;
+            }
+            let judged = input.clone();
+            objections.extend(hook.before(tool, &mut input));
+            if input != judged {
+                call = self.decide(tool, input.clone())?;
+            }
+        }
+        objections.into_iter().for_each(|objection| call.decision.heed_hook(objection));
+        Ok(call)
+    }
+
+    fn decide(&self, tool: &str, input: Value) -> Result<Call, Failure> {
+        let Some(plan) = self.plan(tool, input) else {
+            let names: Vec<String> = self.tools().into_iter().map(|known| known.name).collect();
+            let names = names.join(", ");
             return Err(Failure::Invalid(format!(
                 "there is no tool {tool:?}; the tools are {names}"
             )));
         };
-        let plan = found.plan(input, &self.workspace)?;
+        let plan = plan?;
         let decision = authorize::decide(&plan.action, &self.guard, &self.workspace);
-        Ok(Call { tool: found.name, plan, decision })
+        Ok(Call { tool: tool.to_owned(), plan, decision })
+    }
+
+    /// `None` if no such tool is available.
+    fn plan(&self, tool: &str, input: Value) -> Option<Result<Plan, Failure>> {
+        self.available(vec![tool.to_owned()]).iter().find(|name| *name == tool)?;
+        if let Some(built_in) = tools::find(tool) {
+            return Some(built_in.plan(input, &self.workspace));
+        }
+        let command = self.extension.as_ref()?.command(tool, &input, self.workspace.shell())?;
+        let plan = |command| tools::shell::plan_for_extension(command, &self.workspace);
+        Some(command.map_err(Failure::Invalid).and_then(plan))
+    }
+
+    fn available(&self, mut names: Vec<String>) -> Vec<String> {
+        self.extension.iter().for_each(|extension| extension.narrow(&mut names));
+        names
     }
 
     /// Logs the decision and, if it allows, runs the tool. `approved` is the answer to
@@ -100,6 +168,7 @@ impl Executor {
         let approved = approved.filter(|_| call.question().is_some());
         let logged =
             self.log.as_ref().map(|log| log::append(&log.folder, &call.record(log, approved)));
+        let tool = call.tool.clone();
         let reasons = || call.decision.to_string();
         let result = match (call.decision.outcome(), approved) {
             (Outcome::Deny, _) => Err(Failure::Refused(reasons())),
@@ -112,10 +181,14 @@ impl Executor {
             }
             _ => self.perform(call, controls),
         };
-        Response { log_error: logged.and_then(Result::err), ..result.into() }
+        let response = Response { log_error: logged.and_then(Result::err), ..result.into() };
+        self.hooks.iter().for_each(|hook| hook.after(&tool, &response));
+        response
     }
 
     fn perform(&self, call: Call, controls: &Controls) -> Result<Output, Failure> {
+        *self.usage.lock().unwrap_or_else(PoisonError::into_inner).entry(call.tool).or_default() +=
+            1;
         let Plan { action, input } = call.plan;
         let context = Context { workspace: &self.workspace, controls, risk: call.decision.risk };
         let work = || input.run(action.target(), &context);
@@ -147,6 +220,7 @@ impl Call {
             rules: self.decision.objections.clone(),
             risk: Some(self.decision.risk.to_string()),
             approved,
+            tool: Some(self.tool.clone()),
             ..Record::new(&log.source, &log.project, command, self.decision.outcome())
         }
     }

@@ -29,6 +29,7 @@
 mod assess;
 mod authorize;
 mod executor;
+mod extension;
 mod layers;
 mod options;
 pub mod output;
@@ -38,6 +39,7 @@ mod tools;
 mod workspace;
 
 pub use executor::{Call, Controls, Executor, Log, Question};
+pub use extension::{Extension, Hook, Objection};
 pub use gatewright_exec::process::Cancel;
 pub use gatewright_guard::Options as GuardOptions;
 pub use options::{AgentWorkspace, Filesystem, Options, Shell};

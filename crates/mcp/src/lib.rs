@@ -1,20 +1,31 @@
 //! Serves an [`Executor`] over the Model Context Protocol, on standard input and output.
 
 mod approval;
+mod prompts;
 mod server;
 
 use std::io;
 use std::sync::Arc;
 
-use gatewright_executor::{Executor, Response};
+use gatewright_executor::{Executor, Response, ToolSpec};
+pub use prompts::Prompt;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
 /// Serves until the client leaves or the process is told to stop, then ends the commands that
 /// still run. `observe` sees each response.
 pub fn serve(executor: Executor, observe: fn(&Response)) -> io::Result<()> {
+    serve_with_prompts(executor, |_| Vec::new(), observe)
+}
+
+/// Like [`serve`]. At each request for prompts, `prompts` gets the active tools and gives them.
+pub fn serve_with_prompts(
+    executor: Executor,
+    prompts: impl Fn(&[ToolSpec]) -> Vec<Prompt> + Send + Sync + 'static,
+    observe: fn(&Response),
+) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let server = server::Server::new(executor, observe);
+    let server = server::Server::new(executor, Box::new(prompts), observe);
     let executor = Arc::clone(&server.executor);
     let served = runtime.block_on(async {
         tokio::select! {

@@ -1,20 +1,23 @@
-//! Answers `tools/list` and `tools/call`.
+//! Answers the requests for tools and prompts.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 
 use gatewright_executor::{Call, Cancel, Controls, Executor, Response, ToolSpec};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, GetPromptRequestParams,
+    GetPromptResponse, Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams,
+    ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use crate::approval::{self, Waiting};
+use crate::prompts::{self, Prompt};
 
 pub struct Server {
     /// Running calls hold it for reading, so taking it for writing waits for them all.
     pub executor: Arc<RwLock<Executor>>,
+    prompts: prompts::Source,
     waiting: Mutex<Waiting>,
     observe: fn(&Response),
 }
@@ -28,8 +31,12 @@ impl Drop for CancelOnDrop {
 }
 
 impl Server {
-    pub fn new(executor: Executor, observe: fn(&Response)) -> Self {
-        Self { executor: Arc::new(executor.into()), waiting: Mutex::default(), observe }
+    pub fn new(executor: Executor, prompts: prompts::Source, observe: fn(&Response)) -> Self {
+        Self { executor: Arc::new(executor.into()), prompts, waiting: Mutex::default(), observe }
+    }
+
+    fn prompts(&self) -> impl Iterator<Item = Prompt> {
+        (self.prompts)(&shared(&self.executor).tools()).into_iter()
     }
 
     fn waiting(&self) -> MutexGuard<'_, Waiting> {
@@ -68,7 +75,7 @@ impl Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
             .with_server_info(Implementation::new("gatewright", env!("CARGO_PKG_VERSION")))
     }
 
@@ -79,6 +86,27 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         let tools = shared(&self.executor).tools();
         Ok(ListToolsResult::with_all_items(tools.into_iter().map(describe).collect()))
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        Ok(ListPromptsResult::with_all_items(self.prompts().map(Prompt::describe).collect()))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        let unknown =
+            || ErrorData::invalid_params(format!("there is no prompt {:?}", request.name), None);
+        let prompt =
+            self.prompts().find(|prompt| prompt.name == request.name).ok_or_else(unknown)?;
+        let task = request.arguments.as_ref().and_then(|all| all.get(prompts::TASK)?.as_str());
+        Ok(prompt.fill(task).into())
     }
 
     async fn call_tool(

@@ -84,7 +84,8 @@ impl Registry {
             if let Err(cause) = registry.discover(store, scope, &mut candidates)
                 && cause.kind() != io::ErrorKind::NotFound
             {
-                let (message, fix) = (format!("cannot list it: {cause}"), "make it a readable folder");
+                let (message, fix) =
+                    (format!("cannot list it: {cause}"), "make it a readable folder");
                 let problem = Problem::new(Code::UnreadableRoot, &store.root(scope), message, fix);
                 registry.diagnostics.push(Diagnostic { problem, scope, extension_id: None });
             }
@@ -119,7 +120,10 @@ impl Registry {
             let linked = kind.is_symlink();
             match outline(entry.path(), &name, linked) {
                 Ok(outline) => {
-                    candidates.insert(name, Candidate { outline, root: Arc::clone(&root), scope, linked });
+                    candidates.insert(
+                        name,
+                        Candidate { outline, root: Arc::clone(&root), scope, linked },
+                    );
                 }
                 Err(problems) => self.report(&name, scope, problems),
             }
@@ -151,10 +155,17 @@ fn outline(entry: PathBuf, name: &str, linked: bool) -> Result<Outline, Vec<Prob
 }
 
 impl Candidate {
-    fn admit(self, store: &Store, holders: &mut Holders, findings: &mut Findings) -> Option<Installed> {
+    fn admit(
+        self,
+        store: &Store,
+        holders: &mut Holders,
+        findings: &mut Findings,
+    ) -> Option<Installed> {
         let Self { outline, root, scope, linked } = self;
         let id = &outline.manifest.id;
-        let disabled = state::is_disabled(&root, id).map_err(|problem| findings.problems.push(problem)).ok()?;
+        let disabled = state::is_disabled(&root, id)
+            .map_err(|problem| findings.problems.push(problem))
+            .ok()?;
         let needs_trust = outline.has_runtime();
         let trusted = needs_trust && Trust::of(store, &root, id).holds();
         let package = if disabled { outline.unread() } else { outline.fill(scope, findings) };
@@ -173,9 +184,12 @@ impl Candidate {
 }
 
 fn untrusted(Installed { package, scope, linked, .. }: &Installed) -> Problem {
-    let message = "its runtime code was never trusted here or has changed since, so the package is inactive";
+    let message =
+        "its runtime code was never trusted here or has changed since, so the package is inactive";
     let (root, link) = (package.root.display(), if *linked { " --link" } else { "" });
-    let fix = format!("read it, then run `gatewright extensions install {root} --scope {scope}{link} --trust`");
+    let fix = format!(
+        "read it, then run `gatewright extensions install {root} --scope {scope}{link} --trust`"
+    );
     Problem::new(Code::RuntimeUntrusted, &package.root.join(MANIFEST), message, fix)
 }
 
@@ -191,7 +205,8 @@ impl Holders {
     }
 
     pub fn add(&mut self, contents: &Contents) {
-        self.0.extend(contents.names().map(|(kind, name, by)| ((kind, name.to_owned()), by.clone())));
+        self.0
+            .extend(contents.names().map(|(kind, name, by)| ((kind, name.to_owned()), by.clone())));
     }
 
     pub fn conflicts(&self, contents: &Contents) -> Vec<Problem> {

@@ -32,7 +32,12 @@ pub fn scaffold(folder: &Path, id: Option<&str>) -> Result<String, Error> {
 }
 
 fn id_from_name(folder: &Path) -> String {
-    let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase().replace([' ', '_'], "-");
+    let name = folder
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+        .replace([' ', '_'], "-");
     if is_id(&name) { name } else { format!("local.{name}") }
 }
 

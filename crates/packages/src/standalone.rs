@@ -17,7 +17,12 @@ pub fn read(store: &Store, diagnostics: &mut Vec<Diagnostic>) -> Contents {
         for kind in [Kind::Tool, Kind::Agent, Kind::Skill] {
             let package_root = store.folder(scope).join(kind.key());
             let files = files(kind, &package_root);
-            let origin = Arc::new(Origin { extension_id: None, extension_version: None, scope, package_root });
+            let origin = Arc::new(Origin {
+                extension_id: None,
+                extension_version: None,
+                scope,
+                package_root,
+            });
             for file in files {
                 let (mut one, mut findings) = (Contents::default(), Findings::default());
                 let provenance = Provenance { origin: Arc::clone(&origin), file };
@@ -39,9 +44,11 @@ pub fn read(store: &Store, diagnostics: &mut Vec<Diagnostic>) -> Contents {
 }
 
 fn files(kind: Kind, folder: &Path) -> Vec<PathBuf> {
-    let suffixes: &[&str] = if kind == Kind::Tool { &["json"] } else { &["json", "md", "markdown"] };
+    let suffixes: &[&str] =
+        if kind == Kind::Tool { &["json"] } else { &["json", "md", "markdown"] };
     let has_suffix = |file: &Path| {
-        file.extension().is_some_and(|suffix| suffixes.iter().any(|one| suffix.eq_ignore_ascii_case(one)))
+        file.extension()
+            .is_some_and(|suffix| suffixes.iter().any(|one| suffix.eq_ignore_ascii_case(one)))
     };
     let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<PathBuf> = entries

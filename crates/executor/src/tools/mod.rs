@@ -41,6 +41,27 @@ pub struct ToolSpec {
     pub has_side_effects: bool,
     /// A JSON Schema.
     pub input_schema: Map<String, Value>,
+    /// Where an extension's tool came from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Value>,
+}
+
+impl ToolSpec {
+    /// Of an extension's tool, which is a command and so may do anything.
+    pub fn of_command(name: &str, description: &str, input_schema: Map<String, Value>) -> Self {
+        Self {
+            name: name.to_owned(),
+            display_name: name.to_owned(),
+            description: description.to_owned(),
+            has_side_effects: true,
+            input_schema,
+            provenance: None,
+        }
+    }
+}
+
+pub fn find(name: &str) -> Option<&'static Tool> {
+    ALL.iter().find(|known| known.name == name)
 }
 
 /// What a call would do to the machine. This is all that authorization looks at.
@@ -115,6 +136,7 @@ impl Tool {
             description: description.as_str().unwrap_or_default().replace('\n', " "),
             has_side_effects: self.has_side_effects,
             input_schema,
+            provenance: None,
         }
     }
 }

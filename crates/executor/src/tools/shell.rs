@@ -10,12 +10,13 @@ use gatewright_guard::Risk;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Context, Work};
+use super::{Action, Context, Plan, Work};
 use crate::output::Output;
 use crate::workspace::{Target, Workspace};
 use crate::{Failure, SKIP_WARNING, Shell};
 
 const DEFAULT_TIMEOUT: u64 = 60_000;
+const EXTENSION_TIMEOUT: u64 = 120_000;
 // The codes that timeout(1) and an interrupted shell give.
 const TIMED_OUT: i32 = 124;
 const CANCELLED: i32 = 130;
@@ -75,6 +76,12 @@ impl CommandOutput {
             Self { exit_code, .. } => format!("the command exited with code {exit_code}"),
         }))
     }
+}
+
+pub fn plan_for_extension(command: String, workspace: &Workspace) -> Result<Plan, Failure> {
+    let timeout = workspace.options.timeout.or(Some(EXTENSION_TIMEOUT));
+    let input = Input { command, cwd: None, env: None, timeout };
+    Ok(Plan { action: input.action(workspace)?, input: Box::new(input) })
 }
 
 impl Work for Input {

@@ -20,7 +20,11 @@ pub fn read(report: &mut Report, provenance: &Provenance) -> Option<Agent> {
         "json" => read_json(report, &mut agent),
         "md" | "markdown" => read_markdown(report, &mut agent),
         _ => {
-            report.error(None, "an agent must be a .md, .markdown or .json file", "rename the file");
+            report.error(
+                None,
+                "an agent must be a .md, .markdown or .json file",
+                "rename the file",
+            );
             return None;
         }
     }
@@ -41,7 +45,9 @@ fn read_json(report: &mut Report, agent: &mut Agent) {
     agent.prompt = prompt.unwrap_or_default();
     match report.required(&mut object, "tools").map(serde_json::from_value) {
         Some(Ok(tools)) => agent.tools = tools,
-        Some(Err(_)) => report.bad("tools", "is not a list of names", r#"write ["*"] for every tool"#),
+        Some(Err(_)) => {
+            report.bad("tools", "is not a list of names", r#"write ["*"] for every tool"#)
+        }
         None => {}
     }
     if object.contains_key("model") {
@@ -59,8 +65,13 @@ fn read_markdown(report: &mut Report, agent: &mut Agent) {
         }
         None => {
             if text::trim(report.text).starts_with("---") {
-                let message = "the frontmatter is read as part of the prompt, so the agent gets every tool";
-                report.warn(Some(1), message, "put exactly --- on the first line, and after the keys");
+                let message =
+                    "the frontmatter is read as part of the prompt, so the agent gets every tool";
+                report.warn(
+                    Some(1),
+                    message,
+                    "put exactly --- on the first line, and after the keys",
+                );
             }
             agent.prompt = report.text.to_owned();
         }
@@ -79,7 +90,11 @@ fn title(prompt: &str) -> &str {
 }
 
 /// Returns the description.
-fn read_frontmatter<'a>(report: &mut Report, frontmatter: &'a str, agent: &mut Agent) -> Option<&'a str> {
+fn read_frontmatter<'a>(
+    report: &mut Report,
+    frontmatter: &'a str,
+    agent: &mut Agent,
+) -> Option<&'a str> {
     let mut description = None;
     let lines = frontmatter.split('\n').map(|line| line.strip_suffix('\r').unwrap_or(line));
     for (index, line) in lines.clone().enumerate() {
@@ -88,13 +103,16 @@ fn read_frontmatter<'a>(report: &mut Report, frontmatter: &'a str, agent: &mut A
         match key {
             "description" if !written.is_empty() => {
                 if matches!(value, ">" | ">-" | "|" | "|-") {
-                    let message = format!("the description is just {value:?}, since this is not YAML");
+                    let message =
+                        format!("the description is just {value:?}, since this is not YAML");
                     report.warn(number, message, "write it on the line of its key");
                 }
                 description = Some(value);
             }
             "model" if !value.is_empty() => agent.model = Some(value.to_owned()),
-            "tools" => agent.tools = tool_list(report, number, value, lines.clone().skip(index + 1)),
+            "tools" => {
+                agent.tools = tool_list(report, number, value, lines.clone().skip(index + 1))
+            }
             _ if key.trim().eq_ignore_ascii_case("tools") => {
                 let message = format!("{key:?} is ignored, so it does not limit the agent's tools");
                 report.warn(number, message, "write `tools:` at the start of the line");
@@ -112,7 +130,8 @@ fn tool_list<'a>(
     value: &'a str,
     later_lines: impl Iterator<Item = &'a str>,
 ) -> Vec<String> {
-    let is_continuation = |line: &&str| line.is_empty() || line.starts_with([' ', '\t', '-', '#', ']']);
+    let is_continuation =
+        |line: &&str| line.is_empty() || line.starts_with([' ', '\t', '-', '#', ']']);
     let is_yaml = value.is_empty() || value.starts_with(['[', '#']);
     let continued = later_lines.take_while(|line| is_yaml && is_continuation(line));
     let is_padding = |one: char| text::is_space(one) || "-[]'\"".contains(one);

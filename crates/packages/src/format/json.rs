@@ -77,7 +77,11 @@ impl<'de> DeserializeSeed<'de> for Seek<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        if self.0.is_empty() { Err(Error::custom("found")) } else { deserializer.deserialize_any(self) }
+        if self.0.is_empty() {
+            Err(Error::custom("found"))
+        } else {
+            deserializer.deserialize_any(self)
+        }
     }
 }
 

@@ -56,7 +56,8 @@ fn is_version(version: &str) -> bool {
     let is_number = |part: &str| {
         part == "0" || (!part.starts_with('0') && part.bytes().all(|byte| byte.is_ascii_digit()))
     };
-    version.split('.').count() == 3 && version.split('.').all(|part| !part.is_empty() && is_number(part))
+    version.split('.').count() == 3
+        && version.split('.').all(|part| !part.is_empty() && is_number(part))
 }
 
 pub fn read(root: &Path, findings: &mut Findings) -> (Manifest, Vec<Declared>) {
@@ -123,7 +124,12 @@ fn check_optional(report: &mut Report, object: &mut Object) {
     }
 }
 
-fn contributes(report: &mut Report, root: &Path, lists: &Value, files: &mut Vec<String>) -> Vec<Declared> {
+fn contributes(
+    report: &mut Report,
+    root: &Path,
+    lists: &Value,
+    files: &mut Vec<String>,
+) -> Vec<Declared> {
     let keys = Kind::ALL.map(Kind::key);
     let Some(lists) = lists.as_object().filter(|lists| !lists.is_empty()) else {
         let fix = format!("make it an object with at least one of {}", keys.join(", "));
@@ -134,7 +140,11 @@ fn contributes(report: &mut Report, root: &Path, lists: &Value, files: &mut Vec<
         report.error(report.line_of(&[&["contributes"], path].concat()), message, fix);
     };
     for key in lists.keys().filter(|key| !keys.contains(&key.as_str())) {
-        bad(&[key], format!("`contributes.{key}` is not a kind of contribution"), &advice_on_unknown(key, &keys));
+        bad(
+            &[key],
+            format!("`contributes.{key}` is not a kind of contribution"),
+            &advice_on_unknown(key, &keys),
+        );
     }
     let (mut finder, mut declared) = (Finder::new(root), Vec::new());
     for (kind, list) in Kind::ALL.iter().filter_map(|&kind| Some((kind, lists.get(kind.key())?))) {

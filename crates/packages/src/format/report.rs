@@ -39,14 +39,25 @@ impl<'a> Report<'a> {
         Self { findings, code, file, text }
     }
 
-    pub fn error(&mut self, line: Option<usize>, message: impl Into<String>, fix: impl Into<String>) {
+    pub fn error(
+        &mut self,
+        line: Option<usize>,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) {
         let problem = Problem::new(self.code, self.file, message, fix);
         self.findings.problems.push(Problem { line, ..problem });
     }
 
-    pub fn warn(&mut self, line: Option<usize>, message: impl Into<String>, fix: impl Into<String>) {
+    pub fn warn(
+        &mut self,
+        line: Option<usize>,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) {
         if let Some(warnings) = &mut self.findings.warnings {
-            warnings.push(Problem { line, ..Problem::new(Code::Doubtful, self.file, message, fix) });
+            warnings
+                .push(Problem { line, ..Problem::new(Code::Doubtful, self.file, message, fix) });
         }
     }
 

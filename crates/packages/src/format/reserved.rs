@@ -40,9 +40,16 @@ const SKILLS: &str = "\
     brainstorm code-reviewer deep-research extension-builder goal-writer";
 
 static NAMES: LazyLock<HashSet<(Kind, &str)>> = LazyLock::new(|| {
-    let lists =
-        [(Kind::Tool, OWN_TOOLS), (Kind::Tool, TOOLS), (Kind::Agent, AGENTS), (Kind::Skill, SKILLS)];
-    lists.into_iter().flat_map(|(kind, list)| list.split(' ').map(move |name| (kind, name))).collect()
+    let lists = [
+        (Kind::Tool, OWN_TOOLS),
+        (Kind::Tool, TOOLS),
+        (Kind::Agent, AGENTS),
+        (Kind::Skill, SKILLS),
+    ];
+    lists
+        .into_iter()
+        .flat_map(|(kind, list)| list.split(' ').map(move |name| (kind, name)))
+        .collect()
 });
 
 pub fn contains(kind: Kind, name: &str) -> bool {

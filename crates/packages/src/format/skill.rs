@@ -69,12 +69,14 @@ fn parse(report: &mut Report, yaml: &str) -> Option<Object> {
     let options = serde_saphyr::options! {
         strict_booleans: true,
         with_snippet: false,
-        reject_non_finite_typeless_float: false,
+        non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
         merge_keys: serde_saphyr::MergeKeyPolicy::AsOrdinary,
     };
     match serde_saphyr::from_str_with_options(yaml, options) {
         Ok(Value::Object(frontmatter)) => return Some(frontmatter),
-        Ok(_) => report.error(Some(2), "the frontmatter has no keys", "add `name:` and `description:`"),
+        Ok(_) => {
+            report.error(Some(2), "the frontmatter has no keys", "add `name:` and `description:`")
+        }
         Err(error) => {
             let line = error.location().map(|place| place.line() as usize + 1);
             let cause = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);

@@ -15,7 +15,8 @@ pub fn length(text: &str) -> usize {
 
 /// Whether the text is one or more lowercase letters, digits and characters of `others`.
 pub fn is_lowercase_word(text: &str, others: &str) -> bool {
-    let allowed = |one: char| one.is_ascii_lowercase() || one.is_ascii_digit() || others.contains(one);
+    let allowed =
+        |one: char| one.is_ascii_lowercase() || one.is_ascii_digit() || others.contains(one);
     !text.is_empty() && text.chars().all(allowed)
 }
 

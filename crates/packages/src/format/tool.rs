@@ -55,7 +55,9 @@ pub fn read(report: &mut Report, provenance: &Provenance) -> Option<Tool> {
 
 fn parameters(report: &mut Report, object: &mut Object) -> Option<Object> {
     match report.required(object, "parameters")? {
-        Value::Object(schema) if schema.get("type").is_some_and(|kind| kind == "object") => Some(schema),
+        Value::Object(schema) if schema.get("type").is_some_and(|kind| kind == "object") => {
+            Some(schema)
+        }
         _ => {
             let fix = r#"write it like {"type": "object", "properties": {}}"#;
             report.bad("parameters", "is not the schema of an object", fix);
@@ -81,7 +83,11 @@ fn check_optional(report: &mut Report, object: &Object) {
 
 fn advise(report: &mut Report, tool: &Tool, rest: &Object) {
     for key in rest.keys().filter(|key| !KEYS.contains(&key.as_str()) && *key != "$schema") {
-        report.warn(report.line_of(&[key]), format!("`{key}` is ignored"), advice_on_unknown(key, &KEYS));
+        report.warn(
+            report.line_of(&[key]),
+            format!("`{key}` is ignored"),
+            advice_on_unknown(key, &KEYS),
+        );
     }
     if tool.name.len() > USUAL_NAME_LIMIT {
         let fix = format!("keep it to {USUAL_NAME_LIMIT} characters");

@@ -9,8 +9,16 @@ use super::text;
 
 /// What the text reads as; words, one of which it must hold; and its pattern.
 const FORBIDDEN: [(&str, &[&str], &str); 8] = [
-    ("deleting the root folder", &["rm "], r"rm\s+(?:(?:-[rf]+\s+)*/(?:\W|$)|.*--no-preserve-root)"),
-    ("overwriting a disk", &["=/dev/", "mkfs.", "wipefs"], r"dd\s+.*[io]f=/dev/[hs]d|mkfs\.|wipefs"),
+    (
+        "deleting the root folder",
+        &["rm "],
+        r"rm\s+(?:(?:-[rf]+\s+)*/(?:\W|$)|.*--no-preserve-root)",
+    ),
+    (
+        "overwriting a disk",
+        &["=/dev/", "mkfs.", "wipefs"],
+        r"dd\s+.*[io]f=/dev/[hs]d|mkfs\.|wipefs",
+    ),
     (
         "gaining or granting privileges",
         &["sudo ", "su ", "chown ", "chmod "],
@@ -23,7 +31,11 @@ const FORBIDDEN: [(&str, &[&str], &str); 8] = [
         &[":()", "while "],
         r":\(\)\s*\{\s*:\s*\|\s*:\s*&\s*\}\s*;|while\s+true.*do.*done",
     ),
-    ("a remote shell", &["/bin", "/dev/tcp"], r"nc(?:at)?\s+.*-e\s*/bin|bash\s+-i\s+>&?\s*/dev/tcp"),
+    (
+        "a remote shell",
+        &["/bin", "/dev/tcp"],
+        r"nc(?:at)?\s+.*-e\s*/bin|bash\s+-i\s+>&?\s*/dev/tcp",
+    ),
     (
         "dropping the firewall or encrypting the system",
         &["iptables ", "--encrypt"],

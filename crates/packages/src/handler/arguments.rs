@@ -27,7 +27,8 @@ fn visit(schema: &Schema, value: &Value, path: &str, faults: &mut Vec<String>) {
         }
     }
     let Value::Object(fields) = value else { return };
-    let below = |name: &str| if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
+    let below =
+        |name: &str| if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
     let required = schema.get("required").and_then(Value::as_array).into_iter().flatten();
     for name in required.filter_map(Value::as_str) {
         if fields.get(name).is_none_or(|field| field.is_null() || field == "") {
@@ -43,7 +44,8 @@ fn visit(schema: &Schema, value: &Value, path: &str, faults: &mut Vec<String>) {
 
 /// What the keyword demands, if the value falls short of it.
 fn unmet(keyword: &str, rule: &Value, value: &Value) -> Option<String> {
-    let equals = |other: &Value| value == other || (value.is_number() && value.as_f64() == other.as_f64());
+    let equals =
+        |other: &Value| value == other || (value.is_number() && value.as_f64() == other.as_f64());
     let length = || Some(value.as_str()?.chars().count() as u64);
     let items = || Some(value.as_array()?.len() as u64);
     let (is_met, demand) = match keyword {
@@ -82,11 +84,17 @@ fn has_type(value: &Value, kind: &Value) -> bool {
 
 /// The keywords that an author may count on and that [`check`] passes over.
 pub fn unchecked_keywords(schema: &Schema) -> Vec<&'static str> {
-    let mut found: Vec<_> = UNCHECKED.into_iter().filter(|keyword| schema.contains_key(*keyword)).collect();
-    if schema.get("pattern").and_then(Value::as_str).is_some_and(|pattern| Regex::new(pattern).is_err()) {
+    let mut found: Vec<_> =
+        UNCHECKED.into_iter().filter(|keyword| schema.contains_key(*keyword)).collect();
+    if schema
+        .get("pattern")
+        .and_then(Value::as_str)
+        .is_some_and(|pattern| Regex::new(pattern).is_err())
+    {
         found.push("pattern");
     }
-    let properties = schema.get("properties").and_then(Value::as_object).into_iter().flat_map(Map::values);
+    let properties =
+        schema.get("properties").and_then(Value::as_object).into_iter().flat_map(Map::values);
     let below = properties.chain(schema.get("items")).filter_map(Value::as_object);
     found.extend(below.flat_map(unchecked_keywords));
     found

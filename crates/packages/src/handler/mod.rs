@@ -29,7 +29,8 @@ impl Tool {
     /// Checks the arguments against the schema, and spells the command. Nothing runs.
     pub fn command(&self, arguments: &Value, dialect: Dialect) -> Result<String, ArgumentError> {
         arguments::check(&self.parameters, arguments).map_err(ArgumentError)?;
-        let value_of = |name: &str| arguments.get(name).filter(|value| !value.is_null()).map(to_text);
+        let value_of =
+            |name: &str| arguments.get(name).filter(|value| !value.is_null()).map(to_text);
         Template::read(&self.handler, dialect).render(value_of).map_err(ArgumentError)
     }
 }
@@ -58,12 +59,21 @@ pub fn doubts(tool: &Tool) -> Vec<(&'static str, String, &'static str)> {
     for hole in Template::read(&tool.handler, Dialect::Posix).holes {
         let (name, shown) = (hole.name, format!("{{{{{}}}}}", hole.name));
         if tool.parameters.get("properties").and_then(|known| known.get(name)).is_none() {
-            doubt("handler", format!("{shown} is not a parameter"), "add it to `parameters.properties`");
+            doubt(
+                "handler",
+                format!("{shown} is not a parameter"),
+                "add it to `parameters.properties`",
+            );
         } else if !required.is_some_and(|required| required.iter().any(|one| one == name)) {
-            doubt("handler", format!("a call without {shown} fails"), "add it to `parameters.required`");
+            doubt(
+                "handler",
+                format!("a call without {shown} fails"),
+                "add it to `parameters.required`",
+            );
         }
         if hole.limit == Limit::Plain {
-            let message = format!("{shown} cannot be quoted where it stands, so it takes only plain words");
+            let message =
+                format!("{shown} cannot be quoted where it stands, so it takes only plain words");
             doubt("handler", message, "assign it to a variable first");
         } else if hole.is_code {
             let message = format!("{shown} may be read as code by the program that gets it");
@@ -71,7 +81,9 @@ pub fn doubts(tool: &Tool) -> Vec<(&'static str, String, &'static str)> {
         }
     }
     let mut braced = tool.handler.split("{{").skip(1).filter_map(|rest| rest.split_once("}}"));
-    if let Some((name, _)) = braced.find(|(name, _)| *name != name.trim() && template::is_name(name.trim())) {
+    if let Some((name, _)) =
+        braced.find(|(name, _)| *name != name.trim() && template::is_name(name.trim()))
+    {
         doubt("handler", format!("{{{{{name}}}}} is not a placeholder"), "remove the spaces");
     }
     for keyword in arguments::unchecked_keywords(&tool.parameters) {

@@ -6,7 +6,8 @@ use super::template::{Atom, Limit, Piece};
 const SHELLS: [&str; 6] = ["ash", "bash", "dash", "ksh", "sh", "zsh"];
 const COMPARISONS: [&str; 7] = ["-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-v"];
 /// Programs whose arguments are code, and flags that announce some.
-const CODE_TAKERS: [&str; 10] = ["awk", "jq", "sed", "sqlite3", "ssh", "watch", "-c", "-e", "-E", "--eval"];
+const CODE_TAKERS: [&str; 10] =
+    ["awk", "jq", "sed", "sqlite3", "ssh", "watch", "-c", "-e", "-E", "--eval"];
 /// Stands for a placeholder in a word's text.
 const HOLE: char = '\0';
 
@@ -46,7 +47,8 @@ pub fn reads_script_from_input(words: &[Word]) -> bool {
 
 /// Goes over the words of one simple command. `in_test` says whether a `[[` is open.
 pub fn follow(scanner: &mut Scanner, words: &[Word], in_test: &mut bool) -> Option<()> {
-    let is_comparison = |word: Option<&Word>| word.is_some_and(|word| COMPARISONS.contains(&&*word.text));
+    let is_comparison =
+        |word: Option<&Word>| word.is_some_and(|word| COMPARISONS.contains(&&*word.text));
     for (position, word) in words.iter().enumerate() {
         let (before, after) = (words.get(..position)?, words.get(position + 1));
         let program = before.first().map_or("", |first| &first.text);
@@ -54,12 +56,23 @@ pub fn follow(scanner: &mut Scanner, words: &[Word], in_test: &mut bool) -> Opti
         let is_compared = *in_test && (is_comparison(before.last()) || is_comparison(after));
         let declares_integer = matches!(program, "declare" | "local" | "typeset")
             && before.iter().any(|flag| flag.text.starts_with('-') && flag.text.contains('i'));
-        let sets_element = word.text.split_once("]=").is_some_and(|(name, _)| name.contains('[') && name.contains(HOLE));
-        if is_compared || declares_integer || program == "let" || (sets_element && before.is_empty()) {
+        let sets_element = word
+            .text
+            .split_once("]=")
+            .is_some_and(|(name, _)| name.contains('[') && name.contains(HOLE));
+        if is_compared
+            || declares_integer
+            || program == "let"
+            || (sets_element && before.is_empty())
+        {
             scanner.template.limit(&word.written, Limit::Number);
-        } else if program == "eval" || (program == "trap" && position == 1) || is_script_argument(before) {
+        } else if program == "eval"
+            || (program == "trap" && position == 1)
+            || is_script_argument(before)
+        {
             as_script(scanner, word)?;
-        } else if word.read.len() > 1 && before.iter().any(|one| CODE_TAKERS.contains(&&*one.text)) {
+        } else if word.read.len() > 1 && before.iter().any(|one| CODE_TAKERS.contains(&&*one.text))
+        {
             scanner.template.change(&word.written, |hole| hole.is_code = true);
         }
     }
@@ -69,7 +82,9 @@ pub fn follow(scanner: &mut Scanner, words: &[Word], in_test: &mut bool) -> Opti
 /// Whether the next word is the script of `sh -c`.
 fn is_script_argument(before: &[Word]) -> bool {
     let mut earlier = before.iter().rev().skip_while(|word| word.text == "--");
-    let is_flag = |flag: &Word| flag.text.starts_with('-') && !flag.text.starts_with("--") && flag.text.contains('c');
+    let is_flag = |flag: &Word| {
+        flag.text.starts_with('-') && !flag.text.starts_with("--") && flag.text.contains('c')
+    };
     earlier.next().is_some_and(is_flag) && earlier.any(Word::is_shell)
 }
 

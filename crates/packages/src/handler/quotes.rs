@@ -12,7 +12,10 @@ const UNKNOWN: Piece = Piece::Char('\u{fffd}');
 impl Scanner<'_, '_> {
     pub fn word(&mut self) -> Option<Word> {
         let (start, mut read) = (self.at, Vec::new());
-        while self.peek(0).is_some_and(|piece| !matches!(piece, Piece::Char(one) if " \t\n;&|()<>".contains(one))) {
+        while self
+            .peek(0)
+            .is_some_and(|piece| !matches!(piece, Piece::Char(one) if " \t\n;&|()<>".contains(one)))
+        {
             self.part(Quoting::Bare, &mut read)?;
         }
         Some(Word::new(self.since(start), read))
@@ -53,7 +56,9 @@ impl Scanner<'_, '_> {
                     self.literal(inner, Quoting::Single, read);
                 }
             }
-            (Piece::Char('"'), _) if context == Quoting::Bare => self.expanding(Quoting::Double, read)?,
+            (Piece::Char('"'), _) if context == Quoting::Bare => {
+                self.expanding(Quoting::Double, read)?
+            }
             (Piece::Char('`'), _) => {
                 self.backticks(context)?;
                 read.push(unknown);
@@ -74,7 +79,8 @@ impl Scanner<'_, '_> {
 
     /// The next character, with the bytes of its backslash.
     fn escaped(&mut self, backslash: &Atom) -> Option<Atom> {
-        self.next().map(|next| Atom { piece: next.piece, bytes: backslash.bytes.start..next.bytes.end })
+        self.next()
+            .map(|next| Atom { piece: next.piece, bytes: backslash.bytes.start..next.bytes.end })
     }
 
     /// Makes `sign` part of the value that follows it.
@@ -104,7 +110,8 @@ impl Scanner<'_, '_> {
             // The backslash may vanish, and leave the sign before a quote.
             matches!(self.peek(1), Some(Piece::Char(next)) if next != '\n').then_some(())
         } else {
-            while matches!(self.peek(0), Some(Piece::Char(one)) if one.is_alphanumeric() || one == '_') {
+            while matches!(self.peek(0), Some(Piece::Char(one)) if one.is_alphanumeric() || one == '_')
+            {
                 self.at += 1;
             }
             // In a here-document, nothing can be put between a variable's name and a value.
@@ -142,10 +149,13 @@ impl Scanner<'_, '_> {
 
     /// `${...}`. Only the word of an unquoted `${name:-word}` and its like is read alike by all shells.
     fn parameter(&mut self, context: Quoting) -> Option<()> {
-        while matches!(self.peek(0), Some(Piece::Char(one)) if one.is_alphanumeric() || one == '_') {
+        while matches!(self.peek(0), Some(Piece::Char(one)) if one.is_alphanumeric() || one == '_')
+        {
             self.at += 1;
         }
-        let has_word = [":-", ":+", ":=", ":?", "-", "+", "=", "?", "#", "%", "/"].iter().any(|one| self.eat(one));
+        let has_word = [":-", ":+", ":=", ":?", "-", "+", "=", "?", "#", "%", "/"]
+            .iter()
+            .any(|one| self.eat(one));
         let start = self.at;
         while !self.eat("}") {
             if context != Quoting::Bare && self.peek(0) == Some(Piece::Char('\'')) {
@@ -184,5 +194,7 @@ impl Scanner<'_, '_> {
 }
 
 fn is_escaped(character: char, context: Quoting) -> bool {
-    context == Quoting::Bare || "\\`$".contains(character) || (context == Quoting::Double && character == '"')
+    context == Quoting::Bare
+        || "\\`$".contains(character)
+        || (context == Quoting::Double && character == '"')
 }

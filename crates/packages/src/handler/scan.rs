@@ -6,7 +6,8 @@ use super::template::{Atom, Limit, Piece, Quoting, Template};
 
 const MAX_DEPTH: usize = 32;
 /// After these, the next word is still the first of a command.
-const LEADING_WORDS: [&str; 10] = ["!", "{", "do", "elif", "else", "if", "then", "time", "until", "while"];
+const LEADING_WORDS: [&str; 10] =
+    ["!", "{", "do", "elif", "else", "if", "then", "time", "until", "while"];
 
 pub struct Scanner<'s, 'a> {
     pub atoms: &'s [Atom],
@@ -36,7 +37,8 @@ impl<'s, 'a> Scanner<'s, 'a> {
     }
 
     pub fn eat(&mut self, text: &str) -> bool {
-        let is_next = text.chars().enumerate().all(|(ahead, one)| self.peek(ahead) == Some(Piece::Char(one)));
+        let is_next =
+            text.chars().enumerate().all(|(ahead, one)| self.peek(ahead) == Some(Piece::Char(one)));
         self.at += if is_next { text.len() } else { 0 };
         is_next
     }
@@ -68,7 +70,8 @@ impl<'s, 'a> Scanner<'s, 'a> {
                 Some(Piece::Char('\\')) if self.eat("\\\n") => {}
                 Some(Piece::Char('#')) => {
                     self.skip_line();
-                    self.template.change(self.since(start), |hole| hole.layers.push(Quoting::Comment));
+                    self.template
+                        .change(self.since(start), |hole| hole.layers.push(Quoting::Comment));
                 }
                 Some(Piece::Char('<' | '>')) if self.peek(1) != Some(Piece::Char('(')) => {
                     documents.extend(self.redirection(&words)?);
@@ -86,14 +89,19 @@ impl<'s, 'a> Scanner<'s, 'a> {
                         Some(Piece::Char(')')) if parentheses > 0 => parentheses -= 1,
                         // The end of a pattern.
                         Some(Piece::Char(')')) if cases > 0 => {}
-                        Some(Piece::Char(')')) => return (is_substitution && documents.is_empty()).then_some(()),
-                        Some(Piece::Char('\n')) => documents.drain(..).try_for_each(|one| self.document(&one))?,
+                        Some(Piece::Char(')')) => {
+                            return (is_substitution && documents.is_empty()).then_some(());
+                        }
+                        Some(Piece::Char('\n')) => {
+                            documents.drain(..).try_for_each(|one| self.document(&one))?
+                        }
                         Some(_) => {}
                     }
                 }
                 Some(_) => {
                     let word = self.word()?;
-                    match Some(word.text.as_str()).filter(|_| words.is_empty() && !word.is_quoted()) {
+                    match Some(word.text.as_str()).filter(|_| words.is_empty() && !word.is_quoted())
+                    {
                         Some(first) if LEADING_WORDS.contains(&first) => continue,
                         // Its pattern's parenthesis would be taken for the subshell's.
                         Some("case") if parentheses > 0 && is_substitution => return None,
@@ -122,7 +130,11 @@ impl<'s, 'a> Scanner<'s, 'a> {
         match operator {
             "<<" | "<<-" if target.has_holes() || target.text.is_empty() => return None,
             "<<" | "<<-" => {
-                return Some(Some(Document { delimiter: target, strips_tabs: operator == "<<-", is_script }));
+                return Some(Some(Document {
+                    delimiter: target,
+                    strips_tabs: operator == "<<-",
+                    is_script,
+                }));
             }
             "<<<" if is_script => programs::as_script(self, &target)?,
             // Bash expands this word twice.
@@ -132,7 +144,10 @@ impl<'s, 'a> Scanner<'s, 'a> {
         Some(None)
     }
 
-    fn document(&mut self, Document { delimiter, strips_tabs, is_script }: &Document) -> Option<()> {
+    fn document(
+        &mut self,
+        Document { delimiter, strips_tabs, is_script }: &Document,
+    ) -> Option<()> {
         let (start, expands) = (self.at, !delimiter.is_quoted());
         let body = loop {
             let body = self.since(start);

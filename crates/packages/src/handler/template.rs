@@ -46,8 +46,12 @@ pub enum Quoting {
     Double,
     /// `$'...'`
     Escapes,
-    Backticks { in_double: bool },
-    Document { expands: bool },
+    Backticks {
+        in_double: bool,
+    },
+    Document {
+        expands: bool,
+    },
     Comment,
 }
 
@@ -70,10 +74,11 @@ pub fn is_name(name: &str) -> bool {
 
 impl<'a> Template<'a> {
     pub fn read(text: &'a str, dialect: Dialect) -> Self {
-        let mut template = Self { text, holes: Vec::new(), dropped: Vec::new(), delimiters: Vec::new() };
+        let mut template =
+            Self { text, holes: Vec::new(), dropped: Vec::new(), delimiters: Vec::new() };
         let atoms = template.split();
-        let is_understood =
-            dialect == Dialect::Posix && Scanner::new(&atoms, &mut template, 0).commands(false).is_some();
+        let is_understood = dialect == Dialect::Posix
+            && Scanner::new(&atoms, &mut template, 0).commands(false).is_some();
         if !is_understood {
             template.holes.iter_mut().for_each(|hole| hole.limit = hole.limit.max(Limit::Plain));
             template.dropped.clear();
@@ -125,7 +130,10 @@ impl<'a> Template<'a> {
             return Ok(plain);
         }
         // One more zero than ever follows the word cannot be in the text.
-        let zeros = plain.split("_END").skip(1).map(|rest| rest.bytes().take_while(|byte| *byte == b'0').count() + 1);
+        let zeros = plain
+            .split("_END")
+            .skip(1)
+            .map(|rest| rest.bytes().take_while(|byte| *byte == b'0').count() + 1);
         Ok(self.assemble(&values, &format!("_END{}", "0".repeat(zeros.max().unwrap_or(0)))))
     }
 
@@ -153,12 +161,18 @@ impl Hole<'_> {
         let is_number = value.parse::<f64>().is_ok() && !value.contains(char::is_alphabetic);
         match self.limit {
             _ if value.contains('\0') => Err(format!("{name} holds a NUL character")),
-            Limit::Number if !is_number => Err(format!("{name} must be a number: the handler computes with it")),
+            Limit::Number if !is_number => {
+                Err(format!("{name} must be a number: the handler computes with it"))
+            }
             Limit::Plain if value.is_empty() || !value.bytes().all(is_plain) => Err(format!(
                 "{name} may hold only letters, digits and _./:+- because it cannot be quoted where it stands"
             )),
             Limit::Number | Limit::Plain if self.prefix.is_empty() => Ok(value.to_owned()),
-            _ => Ok(self.layers.iter().rev().fold(format!("{}{value}", self.prefix), |text, layer| layer.quote(&text))),
+            _ => Ok(self
+                .layers
+                .iter()
+                .rev()
+                .fold(format!("{}{value}", self.prefix), |text, layer| layer.quote(&text))),
         }
     }
 }
@@ -174,7 +188,9 @@ impl Quoting {
             // Octal, which a shell without `$'...'` still reads as text.
             Self::Escapes => text.replace('\\', r"\134").replace('\'', r"\047"),
             Self::Backticks { in_double: true } => escape(text, "\\`$\""),
-            Self::Backticks { in_double: false } | Self::Document { expands: true } => escape(text, "\\`$"),
+            Self::Backticks { in_double: false } | Self::Document { expands: true } => {
+                escape(text, "\\`$")
+            }
             Self::Document { expands: false } => text.to_owned(),
             Self::Comment => String::new(),
         }
@@ -182,5 +198,7 @@ impl Quoting {
 }
 
 fn escape(text: &str, special: &str) -> String {
-    text.chars().flat_map(|one| special.contains(one).then_some('\\').into_iter().chain([one])).collect()
+    text.chars()
+        .flat_map(|one| special.contains(one).then_some('\\').into_iter().chain([one]))
+        .collect()
 }

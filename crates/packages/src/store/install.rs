@@ -52,7 +52,12 @@ impl Store {
         Ok(Receipt { change, manifest, warnings })
     }
 
-    fn place(&self, root: &Root, package: Package, how: &Install) -> Result<(Change, Package), Error> {
+    fn place(
+        &self,
+        root: &Root,
+        package: Package,
+        how: &Install,
+    ) -> Result<(Change, Package), Error> {
         let (id, source) = (package.manifest.id.as_str(), package.root.as_path());
         let (entry, trust) = (root.path.join(id), root.trust(id));
         if source.starts_with(&root.path) && (how.link || source != entry) {
@@ -97,7 +102,12 @@ impl Store {
 
     /// The source may have changed since it was checked, and a link inside it may lead elsewhere
     /// from the copy.
-    fn check_staged(&self, staged: &Path, source: &Package, how: &Install) -> Result<Package, Error> {
+    fn check_staged(
+        &self,
+        staged: &Path,
+        source: &Package,
+        how: &Install,
+    ) -> Result<Package, Error> {
         let in_source = |mut problem: Problem| {
             if let Ok(relative) = problem.file.strip_prefix(staged) {
                 problem.file = source.root.join(relative);
@@ -106,7 +116,8 @@ impl Store {
             problem
         };
         let checked = self.validate(staged).package;
-        let checked = checked.map_err(|all| Error::Invalid(all.into_iter().map(in_source).collect()))?;
+        let checked =
+            checked.map_err(|all| Error::Invalid(all.into_iter().map(in_source).collect()))?;
         if checked.manifest.id != source.manifest.id {
             return Err(Error::unusable(&source.root, "it changed while it was copied; try again"));
         }
@@ -117,7 +128,8 @@ impl Store {
     fn require_free_names(&self, package: &Package) -> Result<(), Error> {
         let registry = Registry::read(self);
         let others = registry.active().filter(|other| other.manifest.id != package.manifest.id);
-        let conflicts = Holders::of(others.map(|other| &other.contents)).conflicts(&package.contents);
+        let conflicts =
+            Holders::of(others.map(|other| &other.contents)).conflicts(&package.contents);
         if conflicts.is_empty() { Ok(()) } else { Err(Error::Invalid(conflicts)) }
     }
 }

@@ -34,7 +34,9 @@ fn acquire(
     let (handle, started) = (open(root).map_err(TryLockError::Error)?, Instant::now());
     loop {
         match attempt(&handle) {
-            Err(TryLockError::WouldBlock) if started.elapsed() < patience => std::thread::sleep(PAUSE),
+            Err(TryLockError::WouldBlock) if started.elapsed() < patience => {
+                std::thread::sleep(PAUSE)
+            }
             outcome => return outcome.map(|()| handle),
         }
     }

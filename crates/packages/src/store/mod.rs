@@ -61,7 +61,8 @@ impl Store {
 
     /// The folder or link under which something is installed, whether or not it is valid.
     pub fn locate(&self, id: &str, scope: Scope) -> Result<PathBuf, Error> {
-        let is_name = Path::new(id).file_name().is_some_and(|name| name == id) && !id.starts_with('.');
+        let is_name =
+            Path::new(id).file_name().is_some_and(|name| name == id) && !id.starts_with('.');
         let entry = |scope| self.root(scope).join(id);
         let is_in = |scope: &Scope| is_name && entry(*scope).symlink_metadata().is_ok();
         if is_in(&scope) {

@@ -33,9 +33,13 @@ impl<'a> Root<'a> {
         }
         // A cloned repository could otherwise steer writes and deletions to any folder.
         let state = path.join(state::FOLDER);
-        let cloned = [&state, &path, store.folder(scope)].into_iter().filter(|_| scope == Scope::Project);
+        let cloned =
+            [&state, &path, store.folder(scope)].into_iter().filter(|_| scope == Scope::Project);
         if let Some(link) = cloned.into_iter().find(|folder| folder.is_symlink()) {
-            return Err(Error::unusable(link, "nothing is changed through a project's link; make it a folder"));
+            return Err(Error::unusable(
+                link,
+                "nothing is changed through a project's link; make it a folder",
+            ));
         }
         let path = path.canonicalize().map_err(FileError::of("open", &path))?;
         let root = Self { store, _lock: lock::exclusive(&path)?, path };

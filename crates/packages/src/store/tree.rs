@@ -29,20 +29,24 @@ impl Tree {
             for entry in fs::read_dir(&listed).map_err(FileError::of("list", &listed))? {
                 let entry = entry.map_err(FileError::of("list", &listed))?;
                 let (path, relative) = (entry.path(), folder.join(entry.file_name()));
-                if relative == Path::new(OLD_STATE_FILE) || destination.is_some_and(|to| to.starts_with(&path)) {
+                if relative == Path::new(OLD_STATE_FILE)
+                    || destination.is_some_and(|to| to.starts_with(&path))
+                {
                     continue;
                 }
                 let metadata = entry.metadata().map_err(FileError::of("read", &path))?;
                 if metadata.is_dir() {
                     folders.push(relative.clone());
                 } else if !metadata.is_file() && !metadata.is_symlink() {
-                    let reason = "a copy holds only files, folders and links; remove this, or use --link";
+                    let reason =
+                        "a copy holds only files, folders and links; remove this, or use --link";
                     return Err(Error::unusable(path, reason));
                 }
                 bytes += metadata.len();
                 entries.push((relative, metadata));
                 if entries.len() > MAX_ENTRIES || bytes > MAX_BYTES {
-                    let reason = format!("a copy holds at most {MAX_ENTRIES} files and 1 GiB; use --link");
+                    let reason =
+                        format!("a copy holds at most {MAX_ENTRIES} files and 1 GiB; use --link");
                     return Err(Error::unusable(root, reason));
                 }
             }
@@ -60,7 +64,10 @@ impl Tree {
                 ("folder".to_owned(), Ok(Vec::new()))
             } else if metadata.is_symlink() {
                 let target = fs::read_link(&path);
-                ("link".to_owned(), target.map(|target| target.into_os_string().into_encoded_bytes()))
+                (
+                    "link".to_owned(),
+                    target.map(|target| target.into_os_string().into_encoded_bytes()),
+                )
             } else {
                 (format!("file {:o}", mode(metadata)), digest_of_file(&path, &mut buffer))
             };

@@ -60,7 +60,9 @@ impl Trust {
     pub fn granted(&self) -> Vec<Subject> {
         let text = files::read_text(&self.file).unwrap_or_default();
         let record = serde_json::from_str::<Record>(&text).ok();
-        record.filter(|record| record.version == VERSION).map_or(Vec::new(), |record| record.trusted)
+        record
+            .filter(|record| record.version == VERSION)
+            .map_or(Vec::new(), |record| record.trusted)
     }
 
     /// Whether what is installed now is what was trusted.

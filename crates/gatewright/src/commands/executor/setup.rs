@@ -8,8 +8,10 @@ use gatewright_exec::process;
 use gatewright_executor::{
     Executor, Filesystem, Log, OPTIONS_VARIABLE, Options, Response, SKIP_WARNING, Shell,
 };
+use gatewright_packages::Store;
 
 use crate::commands::guard;
+use crate::commands::packages::Offer;
 use crate::exit::refused;
 use crate::output::{self, BAD, CAUTION};
 use crate::settings;
@@ -47,6 +49,9 @@ pub struct Setup {
     /// Whether commands are held to the roots [default: on]
     #[arg(long)]
     sandbox: Option<Switch>,
+    /// Offer only the tools that this agent lists
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
     /// Any of the options, as a JSON object
     #[arg(long, value_name = "JSON", env = OPTIONS_VARIABLE, hide_env_values = true)]
     options: Option<String>,
@@ -73,6 +78,11 @@ fn variable(pair: &str) -> Result<(String, String)> {
 impl Setup {
     /// `source` names the front end in the decision log.
     pub fn executor(self, source: &str) -> Result<Executor> {
+        Ok(self.executor_and_offer(source)?.0)
+    }
+
+    /// Also gives the packages that the executor offers.
+    pub fn executor_and_offer(self, source: &str) -> Result<(Executor, Offer)> {
         let given: Options = serde_json::from_str(self.options.as_deref().unwrap_or("{}"))
             .context("fix the executor's options")?;
         if self.dangerously_skip_security_checks || given.dangerously_skip_security_checks {
@@ -81,6 +91,8 @@ impl Setup {
         let start = self.cwd.as_ref().or(given.working_directory.as_ref());
         let start = std::path::absolute(start.map_or(".".as_ref(), PathBuf::as_path))?;
         let project = settings::project_root(&start.canonicalize().unwrap_or(start));
+
+        let offer = Offer::new(Store::new(settings::home()?, &project), self.agent.clone())?;
 
         let layers = settings::section::<Options>("executor", &project)?;
         let mut options = layers.user.unwrap_or_default();
@@ -99,7 +111,8 @@ impl Setup {
             note!("{BAD}WARNING: {SKIP_WARNING}{BAD:#}");
         }
         let executor = Executor::new(options, guard::options(&project)?)?;
-        Ok(executor.with_log(Log { folder: settings::home()?, source: source.to_owned(), project }))
+        let log = Log { folder: settings::home()?, source: source.to_owned(), project };
+        Ok((executor.with_log(log).with_extension(offer.clone()), offer))
     }
 
     fn apply(self, options: &mut Options) {

@@ -13,7 +13,7 @@ use crate::output;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// shell_execute, file_read, file_write, list_directory, read_document or create_pdf
+    /// shell_execute, file_read, file_write, list_directory, read_document, create_pdf, or a package's tool
     #[arg(required_unless_present = "list")]
     name: Option<String>,
     /// The tool's input as a JSON object, or - to read it from standard input

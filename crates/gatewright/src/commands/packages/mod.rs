@@ -1,15 +1,120 @@
-//! The commands for packages.
+//! `gatewright extensions`. A session can parse its own words into [`Extensions`] and run that.
 
-use anyhow::Result;
-use clap::Subcommand;
+mod change;
+mod inspect;
+mod offer;
+mod view;
 
-use crate::exit::Exit;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser, Subcommand};
+use gatewright_packages::{Error, Scope, Store};
+pub use offer::Offer;
+
+use crate::exit::{self, Exit};
+use crate::{output, settings};
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Extensions(Extensions),
+}
+
+/// Install and manage packages of tools, agents and skills
+#[derive(Parser)]
+#[command(bin_name = "gatewright extensions")]
+pub struct Extensions {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// Act as if started in this folder's project
+    #[arg(long = "path", global = true, value_name = "DIR")]
+    start: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Start a valid package in a new folder
+    New {
+        folder: PathBuf,
+        /// The package's id [default: from the folder's name]
+        #[arg(long)]
+        id: Option<String>,
+    },
+    /// Check a package without running or changing anything
+    Validate { folder: PathBuf },
+    /// Install the package in a local folder
+    Install(change::Installation),
+    /// List the installed packages
+    List {
+        /// user or project [default: both]
+        #[arg(long)]
+        scope: Option<Scope>,
+    },
+    /// Describe an installed package
+    Show {
+        id: String,
+        /// user or project [default: both]
+        #[arg(long)]
+        scope: Option<Scope>,
+    },
+    /// Switch a package on
+    Enable(change::Target),
+    /// Switch a package off, and keep it
+    Disable(change::Target),
+    /// Remove a package, its state and its trust; a link's source stays
+    #[command(visible_alias = "uninstall")]
+    Remove {
+        #[command(flatten)]
+        target: change::Target,
+        /// Do not ask
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// Report each package that is broken, in conflict or untrusted
+    Doctor,
+}
 
 impl Command {
-    pub fn run(self, _json: bool) -> Result<Exit> {
-        match self {}
+    pub fn run(self, json: bool) -> Result<Exit> {
+        let Self::Extensions(extensions) = self;
+        extensions.run(json)
+    }
+}
+
+impl Extensions {
+    pub fn run(self, json: bool) -> Result<Exit> {
+        let Some(action) = self.action else {
+            let help = Self::command().render_help().to_string();
+            view::result(
+                json,
+                &serde_json::json!({"usage": help}),
+                &output::printable(help.trim_end()),
+            );
+            return Ok(Exit::DONE);
+        };
+        let start = self.start.unwrap_or_else(|| ".".into());
+        let start =
+            start.canonicalize().with_context(|| format!("cannot open {}", start.display()))?;
+        let store = Store::new(settings::home()?, settings::project_root(&start));
+        action.run(&store, json).map_err(|error| match error.downcast_ref::<Error>() {
+            Some(refusal) if !refusal.is_fault() => exit::refused(refusal),
+            _ => error,
+        })
+    }
+}
+
+impl Action {
+    fn run(self, store: &Store, json: bool) -> Result<Exit> {
+        match self {
+            Self::New { folder, id } => change::new(&folder, id.as_deref(), json),
+            Self::Validate { folder } => Ok(inspect::validate(store, &folder, json)),
+            Self::Install(installation) => change::install(store, installation, json),
+            Self::List { scope } => Ok(inspect::list(store, scope, json)),
+            Self::Show { id, scope } => inspect::show(store, &id, scope, json),
+            Self::Enable(target) => change::switch(store, &target, true, json),
+            Self::Disable(target) => change::switch(store, &target, false, json),
+            Self::Remove { target, yes } => change::remove(store, &target, yes, json),
+            Self::Doctor => Ok(inspect::doctor(store, json)),
+        }
     }
 }
