@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-ROUNDS = 11
+ROUNDS = 5
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 # The files that verify opens in each project.
 READ = (

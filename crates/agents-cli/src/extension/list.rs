@@ -25,6 +25,11 @@ pub fn read(scope_root: &Path) -> Result<Vec<Record>, String> {
         extensions: Option<Vec<Record>>,
     }
     let Some(text) = read_exactly(&scope_root.join(LIST))? else { return Ok(Vec::new()) };
+    // YAML allows a tab between words, and the CLI's parser does not.
+    let has_tab = |line: &str| line.split('#').next().is_some_and(|code| code.contains('\t'));
+    if let Some(index) = text.lines().position(has_tab) {
+        return Err(format!("line {} has a tab, where the CLI takes only spaces", index + 1));
+    }
     let mut records = parse::<List>(&text)?.extensions.unwrap_or_default();
     records.retain(|record| is_safe_name(&record.name));
     Ok(records)

@@ -32,7 +32,11 @@ pub enum State {
 
 pub fn check(copy: &Path) -> State {
     let Ok(Some(text)) = read_exactly(&copy.join(FILE)) else { return check_stamp(copy) };
-    let mut lines = text.trim_start_matches('\u{feff}').lines().filter(|line| !line.is_empty());
+    let mut lines = text
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .map(str::trim_end)
+        .filter(|line| !line.is_empty());
     let has_header = lines.next() == Some(HEADER);
     let sums: Vec<(&str, &str)> =
         lines.map(|line| line.split_once("  ")).collect::<Option<_>>().unwrap_or_default();

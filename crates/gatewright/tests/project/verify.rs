@@ -69,6 +69,7 @@ fn each_kind_of_damage_is_named() {
     assert_eq!(overwritten(CHECKSUMS, b""), ["edited"]);
     assert_eq!(overwritten(LIST, b"extensions: policy"), ["unparsable"]);
     assert_eq!(overwritten(LIST, b"\xff\xfee\0:\0"), ["unparsable"]);
+    assert_eq!(overwritten(LIST, b"extensions:\n- name: policy\t\n"), ["unparsable"]);
     assert_eq!(overwritten(MANIFEST, b"commands: ["), ["unparsable"]);
     assert_eq!(overwritten("extensions/policy/agents-cli-extension.yaml", b""), ["edited"]);
     assert_eq!(overwritten("extensions/policy/.DS_Store", b""), NOTHING);
