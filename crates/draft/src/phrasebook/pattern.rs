@@ -84,11 +84,13 @@ impl Pattern {
     /// Every element, those inside choices too.
     #[cfg(test)]
     pub fn elements(&self) -> Vec<&Element> {
-        let nested = |element| match element {
-            &Element::Choice(ref choices) => choices.iter().flat_map(Self::elements).collect(),
-            other => vec![other],
-        };
-        self.0.iter().flat_map(nested).collect()
+        self.0
+            .iter()
+            .flat_map(|element| match element {
+                Element::Choice(choices) => choices.iter().flat_map(Self::elements).collect(),
+                other => vec![other],
+            })
+            .collect()
     }
 }
 

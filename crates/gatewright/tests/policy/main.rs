@@ -3,7 +3,11 @@
 //! Overriding `deploy` makes every start of the CLI take seconds, so tests that are not about
 //! `deploy` gate a cheaper command.
 
-#![expect(clippy::unwrap_used, reason = "a failure in a helper should fail the test")]
+#![expect(
+    clippy::indexing_slicing,
+    clippy::unwrap_used,
+    reason = "a failure in a helper should fail the test"
+)]
 
 mod by_model;
 mod checking;
