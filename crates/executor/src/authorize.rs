@@ -21,6 +21,7 @@ const STARTUP_VARIABLES: &[&str] =
 pub struct Decision {
     pub risk: Risk,
     pub objections: Vec<RuleRecord>,
+    pub commands: Vec<Vec<String>>,
 }
 
 pub fn decide(action: &Action, guard: &Guard, workspace: &Workspace) -> Decision {
@@ -48,10 +49,10 @@ impl Decision {
         self.objections.iter().map(|objection| objection.outcome).max().unwrap_or_default()
     }
 
-    pub fn heed_hook(&mut self, objection: Objection) {
+    pub fn heed_host(&mut self, id: &str, objection: Objection) {
         match objection {
-            Objection::Ask(reason) => self.object("hook", Outcome::Ask, reason),
-            Objection::Deny(reason) => self.object("hook", Outcome::Deny, reason),
+            Objection::Ask(reason) => self.object(id, Outcome::Ask, reason),
+            Objection::Deny(reason) => self.object(id, Outcome::Deny, reason),
         }
     }
 
@@ -62,7 +63,8 @@ impl Decision {
         self.objections.push(RuleRecord { id, outcome, message, ..RuleRecord::default() });
     }
 
-    fn heed(&mut self, Assessment { decision, risk, reasons, safer, .. }: Assessment) {
+    fn heed(&mut self, Assessment { decision, risk, reasons, safer, commands, .. }: Assessment) {
+        self.commands = commands;
         self.risk = self.risk.max(risk);
         if !decision.proceeds() {
             let safer = safer.map(|safer| format!(". Safer: {safer}")).unwrap_or_default();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::{fmt, io};
 
-use gatewright_exec::log::{self, Record};
+use gatewright_exec::log::{self, Record, RuleRecord};
 use gatewright_exec::process::Cancel;
 use gatewright_guard::{Guard, mask_secrets};
 use gatewright_rules::Outcome;
@@ -15,7 +15,9 @@ use crate::authorize::{self, Decision};
 use crate::output::Output;
 use crate::tools::{self, Action, Context, Plan};
 use crate::workspace::Workspace;
-use crate::{Extension, Failure, GuardOptions, Hook, Options, Response, ToolSpec};
+use crate::{
+    Extension, Failure, GuardOptions, Hook, Objection, Options, Response, Subject, ToolSpec,
+};
 
 /// Authorizes and runs tool calls. Any number of threads may share one.
 pub struct Executor {
@@ -91,6 +93,11 @@ impl Executor {
         self
     }
 
+    /// Where commands run and relative paths start.
+    pub fn folder(&self) -> &std::path::Path {
+        &self.workspace.folder
+    }
+
     /// How often this executor has run each tool.
     pub fn usage(&self) -> BTreeMap<String, u64> {
         self.usage.lock().unwrap_or_else(PoisonError::into_inner).clone()
@@ -129,7 +136,7 @@ impl Executor {
                 call = self.decide(tool, input.clone())?;
             }
         }
-        objections.into_iter().for_each(|objection| call.decision.heed_hook(objection));
+        objections.into_iter().for_each(|objection| call.object("hook", objection));
         Ok(call)
     }
 
@@ -207,6 +214,21 @@ impl Call {
     /// What to ask a person first, if anything.
     pub fn question(&self) -> Option<Question<'_>> {
         (self.decision.outcome() == Outcome::Ask).then_some(Question(self))
+    }
+
+    /// What it would do.
+    pub fn subject(&self) -> Subject<'_> {
+        Subject::of(&self.plan.action, &self.decision.commands)
+    }
+
+    /// Why it is asked about or denied, each with the id of the check that says so.
+    pub fn objections(&self) -> &[RuleRecord] {
+        &self.decision.objections
+    }
+
+    /// Tightens the decision. `id` names the check in the log.
+    pub fn object(&mut self, id: &str, objection: Objection) {
+        self.decision.heed_host(id, objection);
     }
 
     fn record(&self, log: &Log, approved: Option<bool>) -> Record {

@@ -35,6 +35,7 @@ mod options;
 pub mod output;
 mod paths;
 mod response;
+mod subject;
 mod tools;
 mod workspace;
 
@@ -44,6 +45,7 @@ pub use gatewright_exec::process::Cancel;
 pub use gatewright_guard::Options as GuardOptions;
 pub use options::{AgentWorkspace, Filesystem, Options, Shell};
 pub use response::{Failure, Response};
+pub use subject::Subject;
 pub use tools::ToolSpec;
 
 /// What to show whenever [`Options::dangerously_skip_security_checks`] is on.

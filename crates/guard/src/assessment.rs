@@ -57,6 +57,10 @@ pub struct Assessment {
     /// A command to run instead, which this guard allows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub safer: Option<String>,
+    /// The words of each command that the line would run, wrappers and what they wrap alike.
+    /// `…` stands for what is only known at run time. Secrets are not masked.
+    #[serde(skip)]
+    pub commands: Vec<Vec<String>>,
 }
 
 /// One thing that the analysis noticed.

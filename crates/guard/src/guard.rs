@@ -40,7 +40,7 @@ impl Guard {
 
     /// Rates a command line. It looks up paths on disk, but opens and runs nothing.
     pub fn assess(&self, command: &str, context: &Context) -> Assessment {
-        let (risk, mut findings) = analysis::analyse(command, context, &self.options);
+        let (risk, mut findings, commands) = analysis::analyse(command, context, &self.options);
         findings.retain(|finding| finding.risk >= risk.min(Risk::High));
         findings.sort_by_key(|finding| Reverse(finding.risk));
         findings.truncate(MAX_REASONS);
@@ -57,6 +57,6 @@ impl Guard {
             let reason = if risk == Risk::Safe { "changes nothing" } else { "does no known harm" };
             reasons.push(format!("The command {reason}"));
         }
-        Assessment { decision: risk.decision(), risk, reasons, safer }
+        Assessment { decision: risk.decision(), risk, reasons, safer, commands }
     }
 }

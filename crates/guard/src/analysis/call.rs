@@ -89,6 +89,7 @@ impl Analysis<'_> {
     }
 
     pub(super) fn check_lists(&mut self, argv: &[String]) {
+        self.commands.push(argv.iter().map(|word| unknown::shown(word)).collect());
         if let Some(reason) = self.options.refusal(argv) {
             let excused = self.excused.take();
             self.note(Risk::Critical, &reason);

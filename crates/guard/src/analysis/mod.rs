@@ -32,6 +32,7 @@ struct Analysis<'a> {
     options: &'a Options,
     risk: Risk,
     findings: Vec<Finding>,
+    commands: Vec<Vec<String>>,
     fuel: usize,
     depth: usize,
     /// The command being followed, as typed.
@@ -48,12 +49,17 @@ struct Analysis<'a> {
     safer_download: Vec<String>,
 }
 
-/// The risk of a command line, and what is behind it.
-pub fn analyse(command: &str, context: &Context, options: &Options) -> (Risk, Vec<Finding>) {
+/// The risk of a command line, what is behind it, and the commands in it.
+pub fn analyse(
+    command: &str,
+    context: &Context,
+    options: &Options,
+) -> (Risk, Vec<Finding>, Vec<Vec<String>>) {
     let mut analysis = Analysis {
         options,
         risk: Risk::Safe,
         findings: Vec::new(),
+        commands: Vec::new(),
         fuel: FUEL,
         depth: 0,
         source: "".into(),
@@ -79,7 +85,7 @@ pub fn analyse(command: &str, context: &Context, options: &Options) -> (Risk, Ve
         analysis.fuel = STEP;
         analysis.give_up("takes too much work to follow; split it up");
     }
-    (analysis.risk, analysis.findings)
+    (analysis.risk, analysis.findings, analysis.commands)
 }
 
 impl Analysis<'_> {
@@ -127,6 +133,7 @@ impl Analysis<'_> {
 
     /// Records something that cannot be worked out. Under an allow list, that is a refusal.
     fn give_up(&mut self, reason: &str) {
+        self.commands.push(vec![unknown::shown(unknown::ANY)]);
         self.note(if self.options.has_allow_list() { Risk::Critical } else { Risk::High }, reason);
     }
 

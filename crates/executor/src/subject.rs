@@ -1,0 +1,39 @@
+//! What a call would do, for a host that has checks of its own.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::tools::Action;
+
+/// What a [`Call`](crate::Call) would do.
+#[derive(Clone, Copy, Debug)]
+pub enum Subject<'a> {
+    Run {
+        line: &'a str,
+        /// The words of each command that the guard found in the line.
+        commands: &'a [Vec<String>],
+        cwd: &'a Path,
+        env: &'a BTreeMap<String, String>,
+    },
+    File {
+        writes: bool,
+        /// Absolute, as it was named.
+        named: &'a Path,
+        /// With its links resolved.
+        real: &'a Path,
+    },
+}
+
+impl<'a> Subject<'a> {
+    pub(crate) fn of(action: &'a Action, commands: &'a [Vec<String>]) -> Self {
+        match action {
+            Action::Run { command, cwd, env } => {
+                Self::Run { line: command, commands, cwd: &cwd.real, env }
+            }
+            Action::Read(target) | Action::Write(target) => {
+                let writes = matches!(action, Action::Write(_));
+                Self::File { writes, named: &target.shown, real: &target.real }
+            }
+        }
+    }
+}
