@@ -3,6 +3,7 @@
 use std::time::Duration;
 use std::{env, fmt, thread};
 
+use crate::chat::ChatDialect;
 use crate::completion::Completion;
 use crate::dialect::Dialect;
 use crate::endpoint::Endpoint;
@@ -16,15 +17,17 @@ const TOKEN_BUDGET: u64 = 4096;
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 const LONGEST_TIME_LIMIT: Duration = Duration::from_secs(24 * 60 * 60);
 /// The pause before each retry of a busy server that names none.
-const PAUSES: [Duration; 3] =
+pub(crate) const PAUSES: [Duration; 3] =
     [Duration::from_secs(1), Duration::from_secs(3), Duration::from_secs(9)];
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 /// A model at an endpoint. Keep it between calls: it remembers what the server accepts.
+#[derive(Clone)]
 pub struct Client {
-    transport: Transport,
-    model: String,
+    pub(crate) transport: Transport,
+    pub(crate) model: String,
     dialect: Dialect,
+    pub(crate) chat_dialect: ChatDialect,
 }
 
 /// What the model said.
@@ -65,7 +68,13 @@ impl Client {
             return Err(Error::Setting(fault.to_owned()));
         }
         let transport = Transport::new(Endpoint::parse(base_url)?, key, TIME_LIMIT, variables)?;
-        Ok(Self { transport, model, dialect: Dialect::new(TOKEN_BUDGET) })
+        let (dialect, chat_dialect) = (Dialect::new(TOKEN_BUDGET), ChatDialect::default());
+        Ok(Self { transport, model, dialect, chat_dialect })
+    }
+
+    /// The model that is asked unless a chat names another.
+    pub fn model(&self) -> &str {
+        &self.model
     }
 
     /// How long one request may take, up to a day. The default is five minutes.
@@ -140,10 +149,13 @@ impl Client {
             let error = rejection.to_error(&self.transport, &self.model);
             return dialect.adapt(&rejection, &error).map(Outcome::Adapted).ok_or(error);
         }
-        Completion::of(&response.body).map(Outcome::Completed).ok_or_else(|| {
-            let said = self.transport.quote(&format!("it sent: {}", message_of(&response.body)));
-            Error::WrongUrl { url: self.transport.url(), said }
-        })
+        let completion = Completion::of(&response.body);
+        completion.map(Outcome::Completed).ok_or_else(|| self.no_completion(&response.body))
+    }
+
+    pub(crate) fn no_completion(&self, body: &serde_json::Value) -> Error {
+        let said = self.transport.quote(&format!("it sent: {}", message_of(body)));
+        Error::WrongUrl { url: self.transport.url(), said }
     }
 
     fn text_of(&self, completion: Completion) -> Result<String, Error> {
@@ -159,7 +171,7 @@ impl Client {
 }
 
 /// Pauses if the error may pass soon and a retry is left; otherwise gives the error back.
-fn wait_out(
+pub(crate) fn wait_out(
     error: Error,
     usual_pause: Option<Duration>,
     on_event: &mut dyn FnMut(Event),

@@ -38,7 +38,7 @@ impl Completion {
 }
 
 /// Content is a string or a list of parts, of which some may be reasoning.
-fn text_of(content: &Value) -> String {
+pub fn text_of(content: &Value) -> String {
     match content {
         Value::String(text) => text.clone(),
         Value::Array(parts) => parts.iter().map(text_of).collect(),
@@ -49,7 +49,7 @@ fn text_of(content: &Value) -> String {
     }
 }
 
-fn usage_of(usage: &Value) -> Usage {
+pub fn usage_of(usage: &Value) -> Usage {
     let count = |place: &str| usage.pointer(place).and_then(Value::as_u64);
     let prompt_tokens = count("/prompt_tokens").unwrap_or(0);
     let visible = count("/completion_tokens").unwrap_or(0);

@@ -10,6 +10,7 @@ use crate::key::unquote;
 const CHAT_PATH: &str = "/chat/completions";
 const OLLAMA_PORT: u16 = 11434;
 
+#[derive(Clone)]
 pub(crate) struct Endpoint {
     pub scheme: &'static str,
     /// In lower case, and without the brackets of an IPv6 address.

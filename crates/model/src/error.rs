@@ -43,6 +43,8 @@ pub enum Error {
     Rejected { said: String },
     #[error("the reply is over the limit of {} MiB; check GATEWRIGHT_BASE_URL", .limit_bytes >> 20)]
     TooLarge { limit_bytes: u64 },
+    #[error("the request was cancelled")]
+    Cancelled,
     /// The model refused, or a content filter stopped it.
     #[error("the model declined to answer ({said})")]
     Declined { said: String },

@@ -16,6 +16,8 @@ pub enum Event {
     Waiting(Duration),
     /// What one request cost, whether or not its answer was usable.
     Used(Usage),
+    /// The next piece of a chat's reply.
+    Text(String),
 }
 
 /// Tokens as the server counted them; zero where it did not.
@@ -54,6 +56,7 @@ impl fmt::Display for Event {
             Self::Retrying { reason } => write!(formatter, "retrying: {reason}"),
             Self::Waiting(pause) => write!(formatter, "waiting {:.1} s", pause.as_secs_f64()),
             Self::Used(usage) => write!(formatter, "used {usage}"),
+            Self::Text(text) => formatter.write_str(text),
         }
     }
 }

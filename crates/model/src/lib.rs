@@ -10,6 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod chat;
 mod client;
 mod completion;
 mod dialect;
@@ -23,6 +24,7 @@ mod proxy;
 mod rejection;
 mod transport;
 
+pub use chat::{Chat, ChatReply, Function, ToolCall, Turn};
 pub use client::{Answer, Client};
 pub use error::Error;
 pub use event::{Event, Usage};

@@ -1,6 +1,6 @@
 //! One HTTP exchange with the endpoint.
 
-use std::io::ErrorKind;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -14,8 +14,11 @@ use crate::proxy::{self, Variables};
 use crate::{ApiKey, Error};
 
 const LARGEST_REPLY: u64 = 8 << 20;
+/// A stream spends a few hundred bytes on each token.
+const LARGEST_STREAM: u64 = 64 << 20;
 const CONNECT_LIMIT: Duration = Duration::from_secs(20);
 
+#[derive(Clone)]
 pub(crate) struct Transport {
     agent: Agent,
     endpoint: Endpoint,
@@ -28,6 +31,13 @@ pub(crate) struct Response {
     pub retry_after: Option<Duration>,
     /// A body that is not JSON is held as a string.
     pub body: Value,
+}
+
+/// A response whose body has not been read yet.
+pub(crate) struct Opened {
+    pub status: u16,
+    retry_after: Option<Duration>,
+    pub body: Box<dyn BufRead>,
 }
 
 impl Transport {
@@ -57,12 +67,20 @@ impl Transport {
     }
 
     pub fn post(&self, body: &Value) -> Result<Response, Error> {
+        self.finish(self.open(body, LARGEST_REPLY)?, Vec::new())
+    }
+
+    pub fn open_stream(&self, body: &Value) -> Result<Opened, Error> {
+        self.open(body, LARGEST_STREAM)
+    }
+
+    fn open(&self, body: &Value, limit: u64) -> Result<Opened, Error> {
         let mut request = self.agent.post(&self.endpoint.url).content_type("application/json");
         if let Some(key) = &self.key {
             request = request.header("authorization", key.authorization());
         }
         let request = request.config().timeout_global(Some(self.time_limit)).build();
-        let mut response = request.send(body.to_string()).map_err(|error| self.explain(error))?;
+        let response = request.send(body.to_string()).map_err(|error| self.explain(error))?;
 
         let header = |name: &str| response.headers().get(name)?.to_str().ok();
         if let Some(location) = header("location").filter(|_| response.status().is_redirection()) {
@@ -70,11 +88,21 @@ impl Transport {
             return Err(Error::Redirected { location: self.quote(location) });
         }
         let retry_after = header("retry-after").and_then(parse_retry_after);
-        let bytes = response.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec();
-        let bytes = bytes.map_err(|error| self.explain(error))?;
+        let status = response.status().as_u16();
+        let reader = response.into_body().into_with_config().limit(limit).reader();
+        Ok(Opened { status, retry_after, body: Box::new(BufReader::new(reader)) })
+    }
+
+    /// Reads the rest of a body, of which `bytes` is the start.
+    pub fn finish(&self, mut opened: Opened, mut bytes: Vec<u8>) -> Result<Response, Error> {
+        opened.body.read_to_end(&mut bytes).map_err(|error| self.explain_read(error))?;
         let text = String::from_utf8_lossy(&bytes);
         let body = serde_json::from_str(&text).unwrap_or_else(|_| text.into());
-        Ok(Response { status: response.status().as_u16(), retry_after, body })
+        Ok(Response { status: opened.status, retry_after: opened.retry_after, body })
+    }
+
+    pub fn explain_read(&self, error: io::Error) -> Error {
+        self.explain(error.into())
     }
 
     /// Outside text as it may be shown.
@@ -97,9 +125,7 @@ impl Transport {
         let cause = match error {
             ureq::Error::Timeout(ureq::Timeout::Connect) => "the connection timed out".to_owned(),
             ureq::Error::Timeout(_) => return Error::TimedOut { limit: self.time_limit },
-            ureq::Error::BodyExceedsLimit(_) => {
-                return Error::TooLarge { limit_bytes: LARGEST_REPLY };
-            }
+            ureq::Error::BodyExceedsLimit(limit_bytes) => return Error::TooLarge { limit_bytes },
             ureq::Error::Io(cause) => match cause.kind() {
                 BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof => {
                     let said = "the connection was dropped".to_owned();

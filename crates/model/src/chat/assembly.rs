@@ -1,0 +1,52 @@
+//! Puts a reply together from the events of a stream, or from one whole body.
+
+use serde_json::Value;
+
+use super::{ChatReply, ToolCall};
+use crate::completion::{text_of, usage_of};
+
+#[derive(Default)]
+pub struct Assembly {
+    reply: ChatReply,
+    /// The index that the server gave each call.
+    indices: Vec<Option<u64>>,
+    pub finish_reason: Option<String>,
+}
+
+impl Assembly {
+    /// Takes a chunk or a whole completion, and gives the text that is new.
+    pub fn add(&mut self, chunk: &Value) -> String {
+        let usage = chunk.get("usage").filter(|usage| usage.is_object());
+        self.reply.usage = usage.map(usage_of).or(self.reply.usage);
+        let choice = chunk.pointer("/choices/0").unwrap_or(&Value::Null);
+        let reason = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty());
+        self.finish_reason = reason.map(str::to_lowercase).or(self.finish_reason.take());
+
+        let delta = choice.get("delta").filter(|delta| delta.is_object());
+        let message = delta.unwrap_or(&choice["message"]);
+        for piece in message["tool_calls"].as_array().into_iter().flatten() {
+            match delta.and_then(|_| self.continued_by(piece)) {
+                Some(call) => call.extend(piece),
+                None => {
+                    self.indices.push(piece["index"].as_u64());
+                    self.reply.calls.push(ToolCall::from_json(piece));
+                }
+            }
+        }
+        let text = text_of(&message["content"]) + &text_of(&message["refusal"]);
+        self.reply.text += &text;
+        text
+    }
+
+    /// Some servers give every call the same index, or none, so a new id starts a new call too.
+    fn continued_by(&mut self, piece: &Value) -> Option<&mut ToolCall> {
+        let position = self.indices.iter().rposition(|index| *index == piece["index"].as_u64())?;
+        let id = piece["id"].as_str().filter(|id| !id.is_empty());
+        self.reply.calls.get_mut(position).filter(|call| id.is_none_or(|id| id == call.id))
+    }
+
+    pub fn finish(self) -> ChatReply {
+        let cut_short = matches!(self.finish_reason.as_deref(), Some("length" | "max_tokens"));
+        ChatReply { cut_short, ..self.reply }
+    }
+}
