@@ -89,6 +89,17 @@ impl Client {
         self
     }
 
+    /// The models that the endpoint lists, in order of name. None if it has no such list.
+    pub fn models(&self) -> Result<Vec<String>, Error> {
+        let listing = self.transport.get_models()?;
+        let entries =
+            listing.body.get("data").and_then(|data| data.as_array()).into_iter().flatten();
+        let names = entries.filter_map(|entry| entry.get("id")?.as_str());
+        let mut names: Vec<String> = names.map(|name| self.transport.without_key(name)).collect();
+        names.sort();
+        Ok(names)
+    }
+
     /// Asks for an answer that follows `schema`, which is also appended to the first message.
     pub fn ask(
         &mut self,

@@ -50,6 +50,10 @@ impl Endpoint {
         let url = uri.query().map_or_else(|| shown.clone(), |query| format!("{shown}?{query}"));
         Ok(Self { scheme, host, shown, url })
     }
+
+    pub fn models_url(&self) -> String {
+        self.url.replacen(CHAT_PATH, "/models", 1)
+    }
 }
 
 fn base_path<'a>(host: &str, uri: &'a Uri) -> &'a str {

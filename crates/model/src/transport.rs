@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
-use ureq::Agent;
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Body, RequestBuilder, http};
 
 use crate::endpoint::Endpoint;
 use crate::key::{quote, without_key};
@@ -74,14 +74,29 @@ impl Transport {
         self.open(body, LARGEST_STREAM)
     }
 
+    pub fn get_models(&self) -> Result<Response, Error> {
+        let request = self.prepared(self.agent.get(self.endpoint.models_url()), CONNECT_LIMIT);
+        self.finish(self.opened(request.call(), LARGEST_REPLY)?, Vec::new())
+    }
+
     fn open(&self, body: &Value, limit: u64) -> Result<Opened, Error> {
-        let mut request = self.agent.post(&self.endpoint.url).content_type("application/json");
+        let request = self.agent.post(&self.endpoint.url).content_type("application/json");
+        self.opened(self.prepared(request, self.time_limit).send(body.to_string()), limit)
+    }
+
+    fn prepared<B>(&self, mut request: RequestBuilder<B>, limit: Duration) -> RequestBuilder<B> {
         if let Some(key) = &self.key {
             request = request.header("authorization", key.authorization());
         }
-        let request = request.config().timeout_global(Some(self.time_limit)).build();
-        let response = request.send(body.to_string()).map_err(|error| self.explain(error))?;
+        request.config().timeout_global(Some(limit)).build()
+    }
 
+    fn opened(
+        &self,
+        sent: Result<http::Response<Body>, ureq::Error>,
+        limit: u64,
+    ) -> Result<Opened, Error> {
+        let response = sent.map_err(|error| self.explain(error))?;
         let header = |name: &str| response.headers().get(name)?.to_str().ok();
         if let Some(location) = header("location").filter(|_| response.status().is_redirection()) {
             let location = location.split('?').next().unwrap_or_default();
