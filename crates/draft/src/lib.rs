@@ -7,6 +7,7 @@ mod fingerprint;
 mod layout;
 pub mod markdown;
 mod merge;
+pub mod own_examples;
 pub mod phrasebook;
 mod proposal;
 mod report;

@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::decision::Status;
+use crate::decide::UnknownCommand;
+use crate::decision::{Decision, Status};
 use crate::format::{Example, Expect, Rule, Script};
 use crate::policy::Policy;
 use crate::world::{Git, ScriptRun, World};
@@ -52,6 +53,14 @@ impl Example {
     pub fn time(&self) -> Timestamp {
         self.at.unwrap_or(DEFAULT_TIME)
     }
+
+    /// Makes the checks that an example in a rules file must pass.
+    pub fn check(&self) -> Result<(), String> {
+        crate::validate::check_example(self).map_err(|(_, mistake)| match mistake.help {
+            Some(help) => format!("{}; {help}", mistake.message),
+            None => mistake.message,
+        })
+    }
 }
 
 impl Policy {
@@ -60,10 +69,19 @@ impl Policy {
         self.file().rules.iter().map(|rule| self.test_rule(rule, scripts)).collect()
     }
 
+    /// Decides an example's command line in its made-up project, by every rule or by one.
+    pub fn decide_example(
+        &self,
+        only: Option<&str>,
+        example: &Example,
+        scripts: ScriptRunner,
+    ) -> Result<Decision, UnknownCommand> {
+        self.decide_only(only, &example.argv(), &ExampleWorld { example, scripts })
+    }
+
     /// What one rule says to one example.
     pub fn try_example(&self, id: &str, example: &Example, scripts: ScriptRunner) -> ExampleResult {
-        let decided =
-            self.decide_only(Some(id), &example.argv(), &ExampleWorld { example, scripts });
+        let decided = self.decide_example(Some(id), example, scripts);
         let (rule, message) = match &decided {
             Ok(decision) => (decision.rules.first(), decision.notes.join("; ")),
             Err(unknown) => (None, unknown.to_string()),

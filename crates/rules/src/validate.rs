@@ -183,7 +183,7 @@ fn check_override_flag(rule: &Rule, spec: &CommandSpec) -> Result<(), Fault> {
     ))
 }
 
-fn check_example(example: &Example) -> Result<(), Fault> {
+pub(crate) fn check_example(example: &Example) -> Result<(), Fault> {
     if example.argv().is_empty() {
         return Err((
             "examples",
