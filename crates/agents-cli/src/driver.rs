@@ -1,21 +1,26 @@
 //! The warm Python process that imports the CLI once. Its other half is `assets/driver.py`.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{ChildStdin, ChildStdout, Stdio};
+use std::process::{ChildStdin, Stdio};
+use std::time::Duration;
 
 use gatewright_exec::files;
-use gatewright_exec::process::{self, Tree};
+use gatewright_exec::process::{self, Cancel, Tree};
 use gatewright_exec::sandbox::Sandbox;
 use serde::de::DeserializeOwned;
 
 use crate::error::Error;
+use crate::lines::Lines;
 use crate::stage::{self, Stage};
+
+/// Most steps end within this, and waiting for one keeps the import that took seconds.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 pub(crate) struct Driver {
     requests: ChildStdin,
-    replies: BufReader<ChildStdout>,
+    replies: Lines,
     complaints: PathBuf,
     _tree: Tree,
 }
@@ -36,16 +41,21 @@ impl Driver {
                 .take()
                 .zip(tree.child.stdout.take())
                 .ok_or(std::io::ErrorKind::BrokenPipe)?;
-            Ok(Self { requests, replies: BufReader::new(replies), complaints, _tree: tree })
+            Ok(Self { requests, replies: Lines::of(replies)?, complaints, _tree: tree })
         };
         start().map_err(Error::doing(format!("start {}", python.display())))
     }
 
-    pub fn ask<T: DeserializeOwned>(&mut self, request: &serde_json::Value) -> Result<T, Error> {
-        let mut reply = String::new();
-        let exchanged =
-            writeln!(self.requests, "{request}").and_then(|()| self.replies.read_line(&mut reply));
-        exchanged.ok().and_then(|_| serde_json::from_str(&reply).ok()).ok_or_else(|| {
+    pub fn ask<T: DeserializeOwned>(
+        &mut self,
+        request: &serde_json::Value,
+        cancel: &Cancel,
+    ) -> Result<T, Error> {
+        let reply = match writeln!(self.requests, "{request}") {
+            Ok(()) => self.replies.next(cancel, PATIENCE)?,
+            Err(_) => None,
+        };
+        reply.and_then(|reply| serde_json::from_str(&reply).ok()).ok_or_else(|| {
             let complaints = files::read_text(&self.complaints).unwrap_or_default();
             let last = complaints.lines().last().unwrap_or("it stopped without a word");
             Error::Fault(format!(

@@ -21,6 +21,8 @@ pub enum Error {
     /// Something is wrong with the machine or with the CLI's installation.
     #[error("{0}")]
     Fault(String),
+    #[error("the run was cancelled")]
+    Cancelled,
     #[error(transparent)]
     File(#[from] FileError),
 }

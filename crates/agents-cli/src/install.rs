@@ -2,14 +2,16 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use gatewright_exec::files::{self, FileError};
+use gatewright_exec::process::Cancel;
 
 use crate::error::Error;
 use crate::installation::{Installation, python_in};
+use crate::lines::Lines;
 
 /// The release that Gatewright is tested against.
 pub const JUDGE_VERSION: &str = "1.11.0";
@@ -31,6 +33,15 @@ pub(crate) fn installed(home: &Path) -> Option<PathBuf> {
 /// Installs into `home` with uv, or else with pip, unless that is done already.
 /// `progress` gets each line that the installer prints.
 pub fn install(home: &Path, progress: &mut dyn FnMut(&str)) -> Result<Installation, Error> {
+    install_until(home, &Cancel::default(), progress)
+}
+
+/// Like [`install`], unless it is cancelled first. The next install then starts afresh.
+pub fn install_until(
+    home: &Path,
+    cancel: &Cancel,
+    progress: &mut dyn FnMut(&str),
+) -> Result<Installation, Error> {
     let lock_path = home.join("install.lock");
     fs::create_dir_all(home).map_err(FileError::of("create", home))?;
     let lock = File::create(&lock_path).map_err(FileError::of("create", &lock_path))?;
@@ -51,6 +62,7 @@ pub fn install(home: &Path, progress: &mut dyn FnMut(&str)) -> Result<Installati
             crate::command(&uv)
                 .args(["venv", "--no-project", "--clear", "--python", ">=3.11"])
                 .arg(&folder),
+            cancel,
             progress,
         )?;
         // Without bytecode the first deploy would take three times as long to start.
@@ -58,11 +70,13 @@ pub fn install(home: &Path, progress: &mut dyn FnMut(&str)) -> Result<Installati
             crate::command(&uv)
                 .args(["pip", "install", "--compile-bytecode", &package, "--python"])
                 .arg(python()?),
+            cancel,
             progress,
         )?;
     } else {
         relay(
             crate::command(recent_python()?).args(["-m", "venv", "--clear"]).arg(&folder),
+            cancel,
             progress,
         )?;
         relay(
@@ -73,6 +87,7 @@ pub fn install(home: &Path, progress: &mut dyn FnMut(&str)) -> Result<Installati
                 "--disable-pip-version-check",
                 &package,
             ]),
+            cancel,
             progress,
         )?;
     }
@@ -97,21 +112,29 @@ fn recent_python() -> Result<&'static OsStr, Error> {
     })
 }
 
-fn relay(command: &mut Command, progress: &mut dyn FnMut(&str)) -> Result<(), Error> {
+fn relay(
+    command: &mut Command,
+    cancel: &Cancel,
+    progress: &mut dyn FnMut(&str),
+) -> Result<(), Error> {
     let name = command.get_program().to_string_lossy().into_owned();
-    let mut run = || {
+    let mut start = || {
         let (reader, writer) = std::io::pipe()?;
-        let mut child =
+        let lines = Lines::of(reader)?;
+        let child =
             command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
         // The command holds the pipe open until its streams are replaced.
         command.stdout(Stdio::null()).stderr(Stdio::null());
-        let lines = BufReader::new(reader).lines().map_while(Result::ok);
-        lines
-            .filter(|line| !line.starts_with(' ') || line.contains("rror"))
-            .for_each(|line| progress(&line));
-        child.wait()
+        Ok((child, lines))
     };
-    match run().map_err(Error::doing(format!("run {name}")))? {
+    let (mut child, lines) = start().map_err(Error::doing(format!("run {name}")))?;
+    let mut stop = |_: &Error| drop(child.kill().and_then(|()| child.wait()));
+    while let Some(line) = lines.next(cancel, Duration::ZERO).inspect_err(&mut stop)? {
+        if !line.starts_with(' ') || line.contains("rror") {
+            progress(&line);
+        }
+    }
+    match child.wait().map_err(Error::doing(format!("run {name}")))? {
         status if status.success() => Ok(()),
         status => {
             Err(Error::Fault(format!("installing agents-cli failed: {name} ended with {status}")))

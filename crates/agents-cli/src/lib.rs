@@ -10,6 +10,7 @@ pub mod handoff;
 mod install;
 mod installation;
 pub mod judge;
+mod lines;
 pub mod project;
 pub mod proof;
 pub mod rehearsal;
@@ -21,7 +22,7 @@ pub mod surface;
 pub mod verify;
 
 pub use error::Error;
-pub use install::{JUDGE_VERSION, install};
+pub use install::{JUDGE_VERSION, install, install_until};
 pub use installation::Installation;
 pub use session::{Session, Start};
 

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use gatewright_exec::process::{self, Limits};
+use gatewright_exec::process::{self, Cancel, Ending, Limits};
 use gatewright_exec::sandbox::{Confinement, Network, Reads, Sandbox};
 use gatewright_rules::words;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use crate::driver::Driver;
@@ -34,6 +35,7 @@ pub struct Session {
     pub(crate) home: PathBuf,
     start: Start,
     surface: Option<Surface>,
+    cancel: Cancel,
 }
 
 /// One run of the CLI.
@@ -93,7 +95,21 @@ impl Answer {
 impl Session {
     /// `home` is Gatewright's own, where the surface is cached.
     pub fn new(installation: Installation, home: &Path, start: Start) -> Result<Self, Error> {
-        let stage = Stage::new()?;
+        let session = Self {
+            driver: None,
+            stage: Stage::new()?,
+            installation,
+            home: home.to_owned(),
+            start: if cfg!(unix) { start } else { Start::Cold },
+            surface: None,
+            cancel: Cancel::default(),
+        };
+        session.place_stand_ins()?;
+        Ok(session)
+    }
+
+    fn place_stand_ins(&self) -> Result<(), Error> {
+        let stage = &self.stage;
         // `info` would spend seconds asking npm for skills.
         stage.stand_in("npx", "exit 1")?;
         stage.stand_in("agents-cli", r#"echo "proof stops at the hand-off: agents-cli $*" >&2"#)?;
@@ -102,8 +118,21 @@ impl Session {
             "gatewright",
             &format!(r#"exec {} "$@""#, words::shell_line(&[own.to_string_lossy()])),
         )?;
-        let start = if cfg!(unix) { start } else { Start::Cold };
-        Ok(Self { driver: None, stage, installation, home: home.to_owned(), start, surface: None })
+        Ok(())
+    }
+
+    /// Takes away the files and stand-in tools of an earlier run, which may have been cut short.
+    pub(crate) fn reset(&self) -> Result<(), Error> {
+        self.stage.clear_project(&[])?;
+        std::fs::remove_dir_all(self.stage.path("bin"))
+            .map_err(Error::doing("remove the stand-in tools"))?;
+        self.place_stand_ins()
+    }
+
+    /// Once `cancel` is set, the running step is ended, and later ones fail with
+    /// [`Error::Cancelled`]. Another token makes the session usable again.
+    pub fn cancel_with(&mut self, cancel: Cancel) {
+        self.cancel = cancel;
     }
 
     /// A session with the same CLI and a stage of its own, in which every start is cold.
@@ -121,7 +150,7 @@ impl Session {
             match self.surface.take().or_else(|| surface::cached(&self.home, &self.installation)) {
                 Some(surface) => surface,
                 None => {
-                    let described = self.driver()?.ask(&json!({"describe": true}))?;
+                    let described = self.ask(&json!({"describe": true}))?;
                     surface::remember(&self.home, &self.installation, described)
                 }
             };
@@ -137,12 +166,18 @@ impl Session {
         Self::offline().probe()
     }
 
-    fn driver(&mut self) -> Result<&mut Driver, Error> {
-        let driver = match self.driver.take() {
+    /// A driver that fails or is given up on is stopped, and the next request starts another.
+    fn ask<T: DeserializeOwned>(&mut self, request: &serde_json::Value) -> Result<T, Error> {
+        if self.cancel.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
+        let mut driver = match self.driver.take() {
             Some(driver) => driver,
             None => Driver::start(&self.interpreter()?, &self.stage, &Self::offline())?,
         };
-        Ok(self.driver.insert(driver))
+        let reply = driver.ask(request, &self.cancel)?;
+        self.driver = Some(driver);
+        Ok(reply)
     }
 
     /// Behind a wrapper or a shim, only the CLI itself knows where it lives.
@@ -166,13 +201,13 @@ impl Session {
     }
 
     /// Imports what these commands need, so that each fork finds it loaded.
-    pub(crate) fn warm_up(&mut self, commands: &[&str]) -> Result<(), Error> {
+    pub fn warm_up(&mut self, commands: &[&str]) -> Result<(), Error> {
         if self.start == Start::Warm {
             let wanted =
                 [commands, &["extension.add", "extension.list", "extension.remove", "info"]]
                     .concat();
             let request = json!({"preload": self.surface()?.modules_of(&wanted)});
-            self.driver()?.ask::<serde_json::Value>(&request)?;
+            self.ask::<serde_json::Value>(&request)?;
         }
         Ok(())
     }
@@ -197,7 +232,7 @@ impl Session {
             "stderr": stderr.to_string_lossy(),
         }});
         let started = Instant::now();
-        let Reply { code } = self.driver()?.ask(&request)?;
+        let Reply { code } = self.ask(&request)?;
         let read = |path: &Path| {
             String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned()
         };
@@ -245,9 +280,17 @@ impl Session {
         if let Some(folder) = &call.folder {
             command.current_dir(folder);
         }
-        let limits = Limits { timeout: STEP_LIMIT, sandbox: Some(sandbox), ..Limits::default() };
+        let limits = Limits {
+            timeout: STEP_LIMIT,
+            cancel: self.cancel.clone(),
+            sandbox: Some(sandbox),
+            ..Limits::default()
+        };
         let finished = process::run(&mut command, &limits)
             .map_err(Error::doing(format!("run {}", self.installation.program.display())))?;
+        if finished.ending == Ending::Cancelled {
+            return Err(Error::Cancelled);
+        }
         Ok(Answer {
             code: finished.code,
             stdout: finished.stdout.text,

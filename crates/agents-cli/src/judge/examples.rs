@@ -49,10 +49,9 @@ impl Judge<'_> {
                 words::typed(command)
             );
             self.step(StepKind::Run, &title, &call, |answer| {
-                let decided = was_handed_off(answer)
-                    || (answer.code == 1
-                        && statuses(answer).any(|(word, _)| word == Status::Block.word()));
-                decided.then_some(()).ok_or_else(|| with_words("the gate gave no decision", answer))
+                gate_decided(answer)
+                    .then_some(())
+                    .ok_or_else(|| with_words("the gate gave no decision", answer))
             })?;
         }
         for rule in &policy.file().rules {
@@ -136,6 +135,11 @@ fn statuses(answer: &Answer) -> impl Iterator<Item = (&str, &str)> {
         let mut words = line.split_whitespace();
         words.next().zip(words.next())
     })
+}
+
+pub(super) fn gate_decided(answer: &Answer) -> bool {
+    was_handed_off(answer)
+        || (answer.code == 1 && statuses(answer).any(|(word, _)| word == Status::Block.word()))
 }
 
 fn was_handed_off(answer: &Answer) -> bool {

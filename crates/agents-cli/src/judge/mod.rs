@@ -6,8 +6,9 @@
 mod claims;
 mod examples;
 mod report;
+mod trial;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gatewright_rules::{secrets, words};
 pub use report::{Event, Report, Step, StepKind, Verdict};
@@ -45,7 +46,7 @@ impl<'a> Judge<'a> {
             offline: Session::confinement().network,
             steps: Vec::new(),
         };
-        session.stage.clear_project(&[])?;
+        session.reset()?;
         let mut judge = Self { session, confine, on_event, report, has_foreign_gate: false };
         let network = if judge.report.offline {
             "with no network"
@@ -61,9 +62,14 @@ impl<'a> Judge<'a> {
 
     /// Judges an extension that has not been written anywhere yet.
     pub fn rendered(self, contents: &Contents, name: &str) -> Result<Report, Error> {
+        let folder = self.stage_extension(contents, name)?;
+        self.folder(&folder)
+    }
+
+    fn stage_extension(&self, contents: &Contents, name: &str) -> Result<PathBuf, Error> {
         let folder = self.session.stage.path("rendered").join(name);
         extension::replace_folder(&folder, |staged| contents.write_into(staged))?;
-        self.folder(&folder)
+        Ok(folder)
     }
 
     /// Judges any extension folder.
