@@ -2,4 +2,11 @@
 const js = require("@eslint/js");
 const globals = require("globals");
 
-module.exports = [js.configs.recommended, { languageOptions: { globals: globals.node } }];
+const PAGE = "crates/web/page/**";
+
+module.exports = [
+  js.configs.recommended,
+  { ignores: [PAGE], languageOptions: { globals: globals.node } },
+  // The browser tests hand functions to the page.
+  { files: [PAGE, "crates/gatewright/tests/ui/**"], languageOptions: { globals: globals.browser } },
+];

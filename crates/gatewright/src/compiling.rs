@@ -57,6 +57,14 @@ impl Verdict {
     }
 }
 
+impl Compiled {
+    /// The fields of the `done` event.
+    pub fn conclusion(&self) -> impl Serialize {
+        let reasons = self.judge.as_ref().map_or(&[][..], |report| &report.reasons);
+        serde_json::json!({"verdict": self.verdict, "reasons": reasons, "extension": self.extension, "out_of_step": self.out_of_step})
+    }
+}
+
 impl Compilation<'_> {
     pub fn run(
         self,

@@ -12,7 +12,7 @@ use gatewright_draft::by_model::{Assistants, Question, Reply};
 use gatewright_draft::phrasebook::Phrasebook;
 use gatewright_draft::{Draft, Drafted, Target};
 use gatewright_exec::files;
-use gatewright_rules::format::RulesFile;
+use gatewright_rules::format::{RULES_FILE, RulesFile};
 use gatewright_rules::{Policy, ScriptRunner, yaml};
 
 use crate::exit::refused;
@@ -53,6 +53,11 @@ impl PolicyOption {
 }
 
 impl Sources {
+    /// A policy and rules that are in no file.
+    pub fn of_text(policy: String, rules: Option<String>) -> Self {
+        Self { policy_path: "policy.md".into(), rules_path: RULES_FILE.into(), policy, rules }
+    }
+
     /// Drafts with the phrasebook. `model` is called only if that declines a sentence.
     pub fn draft(
         &self,

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use crate::output::{CAUTION, FAINT};
 use crate::settings;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct ModelOptions {
     /// An OpenAI-compatible endpoint, for sentences that the phrasebook declines
     #[arg(long, env = "GATEWRIGHT_BASE_URL", value_name = "URL", hide_env_values = true)]
@@ -50,7 +50,11 @@ pub enum Model {
     },
     /// The answers so far, in the order in which they were asked for.
     Chat(VecDeque<String>),
+    /// Another model, reached through the caller's own function.
+    Relayed(Relay),
 }
+
+pub type Relay = Box<dyn FnMut(&Question) -> Result<Reply> + Send>;
 
 /// Ends a run whose next answer has to come from a chat window.
 #[derive(Debug)]
@@ -68,6 +72,11 @@ impl std::fmt::Display for AnswerNeeded {
 impl std::error::Error for AnswerNeeded {}
 
 impl ModelOptions {
+    /// The same endpoint, with this model in place of the one that the settings name.
+    pub fn choosing(&self, model: Option<String>) -> Self {
+        Self { model: model.or_else(|| self.model.clone()), ..self.clone() }
+    }
+
     /// `None` if no model is set.
     pub fn endpoint(&self) -> Result<Option<Model>> {
         if self.no_model {
@@ -116,6 +125,7 @@ impl Model {
 
     pub fn ask(&mut self, question: &Question) -> Result<Reply> {
         match self {
+            Self::Relayed(ask) => ask(question),
             Self::Chat(answers) => answers.pop_front().map(Reply::Text).ok_or_else(|| {
                 let turns: Vec<&str> =
                     question.messages.iter().map(|message| message.content().trim_end()).collect();

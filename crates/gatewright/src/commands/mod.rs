@@ -6,6 +6,7 @@ mod packages;
 mod policy;
 mod project;
 mod rehearsal;
+mod ui;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -16,6 +17,8 @@ use crate::exit::Exit;
 pub enum Command {
     #[command(flatten)]
     Policy(policy::Command),
+    /// Serve the web page: type a policy, and watch the real CLI judge it
+    Ui(ui::Arguments),
     #[command(flatten)]
     Project(project::Command),
     #[command(flatten)]
@@ -32,6 +35,7 @@ impl Command {
     pub fn run(self, json: bool) -> Result<Exit> {
         match self {
             Self::Policy(command) => command.run(json),
+            Self::Ui(arguments) => ui::run(arguments, json),
             Self::Project(command) => command.run(json),
             Self::Rehearsal(command) => command.run(json),
             Self::Guard(command) => command.run(json),

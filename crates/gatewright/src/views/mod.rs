@@ -7,7 +7,7 @@ pub mod transcript;
 
 use anyhow::Result;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::exit::{self, Exit};
 use crate::output;
@@ -43,13 +43,7 @@ impl Format {
     /// Prints one event of a stream, if that is the format.
     pub fn event(self, kind: &str, fields: &impl Serialize) {
         if self == Self::Events {
-            let mut event = json!({"type": kind});
-            if let (Some(event), serde_json::Value::Object(fields)) =
-                (event.as_object_mut(), json!(fields))
-            {
-                event.extend(fields);
-            }
-            output::json_line(&event);
+            output::json_line(&event(kind, fields));
         }
     }
 
@@ -59,12 +53,22 @@ impl Format {
             Err(error) if self != Self::Text => error,
             other => return other,
         };
-        let message = format!("{error:#}");
-        self.event(
-            "done",
-            &json!({"verdict": "ERROR", "error": message, "exit_code": exit::of(&error).0}),
-        );
-        ci::print(self, &[ci::Check::failed("gatewright", "run", message)]);
+        self.event("done", &failure(&error));
+        ci::print(self, &[ci::Check::failed("gatewright", "run", format!("{error:#}"))]);
         Ok(exit::report(&error, self == Self::Json))
     }
+}
+
+/// One event of a stream: its type, then `fields`.
+pub fn event(kind: &str, fields: &impl Serialize) -> Value {
+    let mut event = json!({"type": kind});
+    if let (Some(event), Value::Object(fields)) = (event.as_object_mut(), json!(fields)) {
+        event.extend(fields);
+    }
+    event
+}
+
+/// The fields of the `done` event that ends a stream in an error.
+pub fn failure(error: &anyhow::Error) -> Value {
+    json!({"verdict": "ERROR", "error": format!("{error:#}"), "exit_code": exit::of(error).0})
 }

@@ -8,7 +8,6 @@ use gatewright_agents_cli::{rehearsal, render};
 use gatewright_draft::{SentenceReport, SentenceStatus};
 use gatewright_rules::words;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::commands::rehearsal::example;
 use crate::compiling::{Compilation, Compiled, Verdict};
@@ -108,8 +107,7 @@ fn compile(arguments: &Arguments, format: Format) -> Result<Exit> {
     if format == Format::Json {
         output::json(&Document { compiled: &compiled, rehearsal: rehearsed.as_ref() });
     }
-    let reasons = compiled.judge.as_ref().map_or(&[][..], |report| &report.reasons);
-    format.event("done", &json!({"verdict": compiled.verdict, "reasons": reasons, "extension": compiled.extension, "out_of_step": compiled.out_of_step}));
+    format.event("done", &compiled.conclusion());
     let mut checks = checks(&compiled, &sources.policy_path, *allow_partial);
     checks.extend(rehearsed.as_ref().map(example::check));
     ci::print(format, &checks);

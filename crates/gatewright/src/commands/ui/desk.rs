@@ -1,0 +1,105 @@
+//! What the server keeps between requests: the warm judge, and the settings.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
+use std::time::Duration;
+
+use anyhow::Result;
+use gatewright_agents_cli::scripts::Confine;
+use gatewright_agents_cli::{Error, Installation, Session, Start};
+use gatewright_exec::process::Cancel;
+
+use crate::model::ModelOptions;
+use crate::settings;
+
+/// How often a wait looks for its cancellation.
+pub const TICK: Duration = Duration::from_millis(20);
+
+pub struct Desk {
+    pub home: PathBuf,
+    pub confine: Confine,
+    pub model: ModelOptions,
+    stopping: Cancel,
+    /// The CLI that the page installed, which then stands in for one that is not found.
+    installed: Mutex<Option<Installation>>,
+    /// Runs take turns at this one.
+    judge: Mutex<Option<Session>>,
+    /// Knows the CLI's surface and runs nothing, so that typing never waits for a run.
+    reader: Mutex<Option<Session>>,
+}
+
+impl Desk {
+    pub fn new(confine: Confine, model: ModelOptions, stopping: Cancel) -> Result<Self> {
+        let (installed, judge, reader) = Default::default();
+        Ok(Self { home: settings::home()?, confine, model, stopping, installed, judge, reader })
+    }
+
+    pub fn adopt(&self, installation: Installation) {
+        *lock(&self.installed) = Some(installation);
+    }
+
+    fn session(&self) -> Result<Session, Error> {
+        let installed = lock(&self.installed).clone();
+        let installation = installed.map_or_else(|| Installation::find(&self.home), Ok)?;
+        Session::new(installation, &self.home, Start::Warm)
+    }
+
+    /// Pays for the slowest import while the user is still typing.
+    pub fn warm_up(&self) {
+        // The page meets the same failure later, and shows it.
+        let _ = self.with_reader(|_| Ok(()));
+        let _ = self.with_judge(&self.stopping, |judge| Ok(judge.warm_up(&["deploy"])?));
+    }
+
+    pub fn with_judge<T>(
+        &self,
+        cancel: &Cancel,
+        work: impl FnOnce(&mut Session) -> Result<T>,
+    ) -> Result<T> {
+        let mut place = loop {
+            match self.judge.try_lock() {
+                _ if cancel.is_cancelled() => return Err(Error::Cancelled.into()),
+                Ok(place) => break place,
+                Err(TryLockError::Poisoned(place)) => break place.into_inner(),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(TICK),
+            }
+        };
+        let mut judge = place.take().map_or_else(|| self.session(), Ok)?;
+        judge.cancel_with(cancel.clone());
+        let result = work(&mut judge);
+        // Its folder may have been swept from /tmp, so the next run gets a new one.
+        let error = result.as_ref().err().and_then(anyhow::Error::downcast_ref);
+        if !matches!(error, Some(Error::File(_))) {
+            *place = Some(judge);
+        }
+        result
+    }
+
+    pub fn with_reader<T>(&self, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
+        let mut place = lock(&self.reader);
+        let reader = match place.take() {
+            Some(reader) => reader,
+            None => self.new_reader()?,
+        };
+        work(place.insert(reader))
+    }
+
+    fn new_reader(&self) -> Result<Session> {
+        // The judge asks for the surface and caches it, and is left warm by that.
+        self.with_judge(&self.stopping, |judge| Ok(judge.surface().map(drop)?))?;
+        Ok(self.session()?)
+    }
+
+    /// Stops the judge's process and removes the throwaway folders.
+    pub fn close(&self) {
+        for place in [&self.judge, &self.reader] {
+            if let Ok(mut place) = place.try_lock() {
+                *place = None;
+            }
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

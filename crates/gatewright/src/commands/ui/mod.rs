@@ -1,0 +1,87 @@
+//! `gatewright ui`. Each route calls what the matching command calls.
+
+mod consulting;
+mod desk;
+mod document;
+mod handover;
+mod surroundings;
+mod trying;
+mod verdicts;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use gatewright_web::{Api, Run, Server};
+use serde_json::{Value, json};
+
+use self::desk::Desk;
+use crate::exit::Exit;
+use crate::judging::ScriptOptions;
+use crate::model::ModelOptions;
+use crate::output::{self, FAINT};
+use crate::views;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The port on 127.0.0.1 [default: any free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    #[command(flatten)]
+    scripts: ScriptOptions,
+    #[command(flatten)]
+    model: ModelOptions,
+}
+
+pub fn run(Arguments { port, scripts, model }: Arguments, json: bool) -> Result<Exit> {
+    let port = port.unwrap_or_default();
+    let server = Server::bind(port)
+        .with_context(|| format!("cannot listen on port {port}; choose another with --port"))?;
+    let stop = Arc::<AtomicBool>::default();
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&stop))?;
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        signal_hook::flag::register(signal, Arc::clone(&stop))?;
+    }
+    let desk = Arc::new(Desk::new(scripts.confine(), model, Arc::clone(&stop).into())?);
+
+    if json {
+        output::json_line(&json!({"url": server.url()?}));
+    } else {
+        say!("{}", server.url()?);
+    }
+    note!("{FAINT}Open that address in a browser. Ctrl+C stops the server.{FAINT:#}");
+    std::thread::scope(|scope| {
+        scope.spawn(|| desk.warm_up());
+        server.serve(api(Arc::clone(&desk)), &stop)
+    })?;
+    desk.close();
+    Ok(Exit::DONE)
+}
+
+fn api(desk: Arc<Desk>) -> Api<Desk> {
+    Api::new(desk)
+        .call("status", surroundings::status)
+        .call("models", surroundings::models)
+        .call("phrasebook", surroundings::phrasebook)
+        .call("suggest", surroundings::suggest)
+        .call("draft", document::draft)
+        .call("check", trying::check)
+        .call("keep", trying::keep)
+        .call("forget", trying::forget)
+        .call("download", handover::download)
+        .run("install", concluded(surroundings::install))
+        .run("consult", concluded(consulting::consult))
+        .run("verify", concluded(verdicts::verify))
+        .run("run", concluded(verdicts::run_case))
+        .run("rehearse", concluded(verdicts::rehearse))
+}
+
+/// Ends a run with one `done` event, whatever happens.
+fn concluded<T>(work: fn(&Desk, T, &Run) -> Result<Value>) -> impl Fn(&Desk, T, &Run) + Copy {
+    move |desk, request, run| {
+        let fields = work(desk, request, run).unwrap_or_else(|error| views::failure(&error));
+        run.emit(&views::event("done", &fields));
+    }
+}

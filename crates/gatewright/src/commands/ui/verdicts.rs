@@ -1,0 +1,74 @@
+//! The runs of the real CLI: compiling, one case, and a rehearsal.
+
+use anyhow::{Context, Result};
+use gatewright_agents_cli::judge::Judge;
+use gatewright_agents_cli::rehearsal::Rehearsal;
+use gatewright_rules::format::Example;
+use gatewright_web::Run;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::desk::Desk;
+use super::document::{Document, NAME};
+use super::{consulting, handover};
+use crate::compiling::Compilation;
+use crate::views;
+
+#[derive(Deserialize)]
+pub struct Verify {
+    #[serde(flatten)]
+    drafting: consulting::Request,
+    #[serde(default)]
+    allow_partial: bool,
+}
+
+/// `compile --events`.
+pub fn verify(desk: &Desk, request: Verify, run: &Run) -> Result<Value> {
+    desk.with_judge(&run.abandoned().into(), |judge| {
+        let drafted = request.drafting.draft(desk, judge, run)?;
+        run.emit(&views::event("draft", &drafted));
+        let compilation = Compilation {
+            sources: &request.drafting.document.sources(),
+            name: NAME,
+            folder: handover::folder(desk, &drafted.text),
+            allow_partial: request.allow_partial,
+            locked: false,
+            binary: None,
+            confine: desk.confine,
+        };
+        Ok(json!(compilation.run(drafted, judge, &mut |event| run.emit(&event))?.conclusion()))
+    })
+}
+
+#[derive(Deserialize)]
+pub struct RunCase {
+    #[serde(flatten)]
+    document: Document,
+    case: Example,
+    #[serde(default)]
+    bypass: bool,
+}
+
+pub fn run_case(desk: &Desk, request: RunCase, run: &Run) -> Result<Value> {
+    let policy = request.document.checked(desk)?;
+    let report = desk.with_judge(&run.abandoned().into(), |session| {
+        let on_event = &mut |event| run.emit(&event);
+        let judge = Judge::new(session, desk.confine, on_event)?;
+        Ok(match request.bypass {
+            true => judge.bypassed_case(&policy, &request.case)?,
+            false => judge.gated_case(&policy, &request.case)?,
+        })
+    })?;
+    Ok(json!({"verdict": report.verdict, "reasons": report.reasons}))
+}
+
+/// What `compile --rehearse` adds.
+pub fn rehearse(desk: &Desk, document: Document, run: &Run) -> Result<Value> {
+    let (policy, cancel) = (document.checked(desk)?, run.abandoned().into());
+    let report = desk.with_judge(&cancel, |session| {
+        let on_event = &mut |event| run.emit(&event);
+        let rehearsal = Rehearsal::new(session, desk.confine, on_event);
+        Ok(rehearsal.cancelled_by(cancel.clone()).example(policy)?)
+    })?;
+    Ok(json!(report.context("no rule covers deploy, so there is nothing to rehearse")?))
+}

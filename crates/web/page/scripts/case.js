@@ -1,0 +1,143 @@
+// The form for a made-up case. It has a field for whatever the rules' examples vary.
+
+import { button, fill, find, make } from "./dom.js";
+import { state, update, watch } from "./state.js";
+import { typed } from "./words.js";
+
+/** @import { Example, Written } from "./types.js" */
+
+const MOST_CHIPS = 6;
+
+/**
+ * What the user changed, by field. It outlasts edits to the policy.
+ * @type {Map<string, string>}
+ */
+const changes = new Map();
+
+export function startCase() {
+  let known = "";
+  watch(["view"], () => {
+    const { written } = state.view;
+    const start = written?.gated.length ? startingCase(written) : null;
+    if (JSON.stringify(start) !== known) build(start);
+    known = JSON.stringify(start);
+  });
+}
+
+/**
+ * The starter files, and for the rest what the rules' allowed examples have.
+ * @param {Written} written
+ */
+function startingCase({ rules, gated, kept }) {
+  const own = new Set(kept.map(({ example }) => JSON.stringify(example)));
+  const all = rules.rules.flatMap(({ examples = [] }) => examples);
+  const drafted = all.filter((example) => !own.has(JSON.stringify(example)));
+  const examples = [...all.filter(({ expect }) => expect !== "allow"), ...all.filter(({ expect }) => expect === "allow").reverse()];
+  /** @type {(part: "env" | "files" | "tools") => Record<string, string>} */
+  const merged = (part) => Object.assign({}, ...examples.map((example) => example[part]));
+  const run = gated.includes("deploy") ? "deploy" : (all[0]?.run ?? typed(gated[0]));
+  return {
+    run,
+    // Those that a rule objects to come first, since they change the answer.
+    runs: [...new Set([run, ...drafted.sort((a, b) => b.expect.localeCompare(a.expect)).map((example) => example.run)])].slice(0, MOST_CHIPS),
+    git: examples.findLast(({ git }) => git)?.git,
+    env: merged("env"),
+    tools: merged("tools"),
+    files: { ...merged("files"), ...rules.data },
+  };
+}
+
+/** @param {ReturnType<typeof startingCase> | null} start */
+function build(start) {
+  if (!start) return update({ case: null });
+  const run = control("input", "run", start.run);
+  const at = control("input", "at", localTime(new Date()), "datetime-local");
+  const git = start.git && { branch: control("input", "branch", start.git.branch), dirty: control("input", "dirty", "", "checkbox") };
+  const env = Object.entries(start.env).map(([name, value]) => ({ name, input: control("input", `env ${name}`, value) }));
+  const tools = Object.entries(start.tools).map(([name, bash]) => ({ name, input: control("textarea", `tool ${name}`, bash) }));
+  const files = Object.entries(start.files).map(([name, text]) => {
+    return { name, input: control("textarea", `file ${name}`, text), missing: control("input", `missing ${name}`, "", "checkbox") };
+  });
+  const zone = make("span", { class: "soft" });
+
+  const read = () => {
+    const time = at.value ? new Date(at.value) : new Date();
+    zone.textContent = `${time.toLocaleDateString("en", { weekday: "long" })}, ${Intl.DateTimeFormat().resolvedOptions().timeZone}`;
+    for (const { input, missing } of files) input.disabled = missing.checked;
+    /** @type {(fields: { name: string, input: { value: string } }[]) => Record<string, string>} */
+    const values = (fields) => Object.fromEntries(fields.map(({ name, input }) => [name, input.value]));
+    /** @type {Example} */
+    const example = {
+      expect: "allow",
+      run: run.value,
+      at: time.toISOString(),
+      git: git && { branch: git.branch.value, dirty: git.dirty.checked },
+      env: values(env.filter(({ input }) => input.value)),
+      tools: values(tools),
+      files: values(files.filter(({ missing }) => !missing.checked)),
+    };
+    update({ case: example });
+  };
+  /** @param {string} line */
+  const chip = (line) => button({}, () => Object.assign(run, { value: line }).dispatchEvent(new Event("input", { bubbles: true })), line);
+  const reset = () => {
+    changes.clear();
+    build(start);
+    find("case").querySelector("input")?.focus();
+  };
+
+  fill(
+    find("case"),
+    field("Command", run, make("span", { class: "soft" }, "what follows agents-cli")),
+    ...files.map(({ name, input, missing }) => field(name, input, toggle(missing, "Missing", `${name} is missing`))),
+    git && field("Branch", git.branch, toggle(git.dirty, "Uncommitted changes")),
+    ...env.map(({ name, input }) => field(name, input, make("span", { class: "soft" }, "a variable; unset if empty"))),
+    ...tools.map(({ name, input }) => field(name, input, make("span", { class: "soft" }, "bash that stands in for this tool"))),
+    field("Date and time", at, zone),
+    button({}, reset, "Reset the case"),
+  );
+  if (start.runs.length > 1) run.after(make("div", { class: "chips", role: "group", "aria-label": "Commands from the examples" }, ...start.runs.map(chip)));
+  find("case").oninput = read;
+  read();
+}
+
+/**
+ * @template {"input" | "textarea"} Tag
+ * @param {Tag} tag
+ * @param {string} name
+ * @param {string} value What it holds until the user changes it.
+ * @param {string} [type]
+ */
+function control(tag, name, value, type) {
+  const attributes = { id: `case-${encodeURIComponent(name)}`, class: "mono", spellcheck: "false", autocomplete: "off" };
+  const element = make(tag, type ? { ...attributes, type, max: "9999-12-30T23:59" } : attributes);
+  const box = element instanceof HTMLInputElement && type === "checkbox" ? element : null;
+  if (box) box.checked = Boolean(changes.get(name));
+  else element.value = changes.get(name) ?? value;
+  element.addEventListener("input", () => changes.set(name, box && !box.checked ? "" : element.value));
+  return element;
+}
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} input
+ * @param {HTMLElement} aside
+ */
+function field(label, input, aside) {
+  return make("div", { class: "field" }, make("div", { class: "field-head" }, make("label", { for: input.id }, label), aside), input);
+}
+
+/**
+ * @param {HTMLElement} box
+ * @param {string} label
+ * @param {string} [spoken]
+ */
+function toggle(box, label, spoken = label) {
+  box.ariaLabel = spoken;
+  return make("label", { class: "switch" }, box, label);
+}
+
+/** @param {Date} date */
+function localTime(date) {
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}

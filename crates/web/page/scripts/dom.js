@@ -1,0 +1,118 @@
+// Builds elements. Strings always become text, never markup.
+
+/** @import { Tone } from "./types.js" */
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} [attributes]
+ * @param {Child[]} children
+ */
+export function make(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  fill(element, ...children);
+  return element;
+}
+
+/**
+ * @param {Element} element
+ * @param {Child[]} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
+}
+
+/** @param {string} id */
+export function find(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page has no #${id}`);
+  return element;
+}
+
+/** @param {string} name */
+export function icon(name) {
+  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  svg.setAttribute("class", "icon");
+  use.setAttribute("href", `#${name}`);
+  svg.append(use);
+  return svg;
+}
+
+const ICONS = { good: "check", caution: "alert", bad: "cross", busy: "spinner", plain: "dash" };
+
+/**
+ * A round sign whose shape, and not its colour alone, tells its meaning.
+ * @param {Tone} tone
+ * @param {string} [label]
+ */
+export function mark(tone, label) {
+  return make("span", { class: `mark ${tone}` }, icon(ICONS[tone]), label && make("span", { class: "unseen" }, label));
+}
+
+/**
+ * @param {Record<string, string>} attributes
+ * @param {() => void} action
+ * @param {Child[]} children
+ */
+export function button(attributes, action, ...children) {
+  return onPress(make("button", attributes, ...children), action);
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {() => void} action
+ */
+export function onPress(element, action) {
+  element.addEventListener("click", () => element.ariaDisabled !== "true" && action());
+  return element;
+}
+
+/**
+ * Unlike `disabled`, this leaves the keyboard's focus where it is.
+ * @param {HTMLElement} element
+ * @param {string | false} reason Why it cannot be used now, if so.
+ */
+export function disable(element, reason) {
+  element.ariaDisabled = String(Boolean(reason));
+  element.title = reason || "";
+}
+
+/**
+ * @param {HTMLElement} element A button whose last child is its label.
+ * @param {() => string} text
+ */
+export function copies(element, text) {
+  const label = element.lastElementChild ?? element;
+  onPress(element, async () => {
+    label.textContent = await navigator.clipboard.writeText(text()).then(() => "Copied", () => "Not allowed");
+    setTimeout(() => (label.textContent = "Copy"), 1500);
+  });
+}
+
+/**
+ * @param {string} title
+ * @param {string} hint
+ */
+export function empty(title, hint) {
+  return make("div", { class: "empty" }, make("p", {}, make("strong", {}, title)), soft(hint));
+}
+
+/** @param {string} text */
+export function soft(text) {
+  return make("p", { class: "soft" }, ...withCode(text));
+}
+
+/**
+ * Text whose parts in backticks are set as code.
+ * @param {string} text
+ */
+export function withCode(text) {
+  return text.split(/`([^`]+)`/).map((part, place) => (place % 2 ? make("code", {}, part) : part));
+}
+
+/** @param {Child[]} children */
+export function rowBody(...children) {
+  return make("div", { class: "row-body" }, ...children);
+}

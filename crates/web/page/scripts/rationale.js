@@ -1,0 +1,41 @@
+// The tab that says why each rule is there, and what was left out.
+
+import { fill, find, make, rowBody, soft, withCode } from "./dom.js";
+import { nothingWritten } from "./files.js";
+import { state, watch } from "./state.js";
+import { count, sentence } from "./words.js";
+
+/** @import { Rule } from "./types.js" */
+
+export function startRationale() {
+  watch(["view"], () => {
+    const { written, draft } = state.view;
+    if (!written) return fill(find("rationale"), nothingWritten());
+    const { rationale, rules, not_enforced: gaps = [] } = written.rules;
+    const flips = (draft?.flips ?? []).map(({ rule, run, now_objects: objects }) => {
+      return `${rule}: \`${run}\` was ${objects ? "allowed, and is now blocked" : "blocked, and is now allowed"}.`;
+    });
+    const remarks = [rationale, ...flips, ...(draft?.notes ?? [])].map((text) => text && make("p", { class: "remark" }, ...withCode(text)));
+    const leftOut = gaps.map(({ source, reason }) => {
+      const title = make("p", { class: "row-title" }, make("span", { class: "badge caution" }, "not enforced"));
+      return make("li", {}, rowBody(title, make("p", {}, ...withCode(source)), soft(sentence(reason))));
+    });
+    fill(find("rationale"), ...remarks, make("ul", { class: "rows" }, ...rules.map(row), ...leftOut));
+  });
+}
+
+/** @param {Rule} rule */
+function row({ id, level, source, means, when, require, examples = [], drafted }) {
+  const author = drafted ? `Drafted by the ${drafted.split(" ")[0]}` : "Written by hand";
+  const title = make(
+    "p",
+    { class: "row-title" },
+    make("code", {}, id),
+    make("span", { class: `badge ${level === "block" ? "bad" : "caution"}` }, `${level}s`),
+    make("small", { class: "soft" }, `${author}, with ${count(examples.length, "example")}`),
+  );
+  /** @type {(label: string, code?: string) => HTMLElement | false} */
+  const condition = (label, code) => Boolean(code) && make("p", { class: "soft" }, label, make("code", {}, code));
+  const said = source && make("p", {}, "“", ...withCode(source), "”");
+  return make("li", {}, rowBody(title, said, means && soft(means), condition("Applies when ", when), condition("Requires ", require)));
+}
