@@ -216,6 +216,11 @@ impl Call {
         (self.decision.outcome() == Outcome::Ask).then_some(Question(self))
     }
 
+    /// Whether it is refused whatever anybody answers.
+    pub fn is_denied(&self) -> bool {
+        self.decision.outcome() == Outcome::Deny
+    }
+
     /// What it would do.
     pub fn subject(&self) -> Subject<'_> {
         Subject::of(&self.plan.action, &self.decision.commands)

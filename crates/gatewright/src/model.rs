@@ -77,6 +77,15 @@ impl ModelOptions {
         Self { model: model.or_else(|| self.model.clone()), ..self.clone() }
     }
 
+    /// The model that the flag or its variable names.
+    pub fn name(&self) -> Option<&str> {
+        self.model.as_deref().map(str::trim).filter(|name| !name.is_empty())
+    }
+
+    pub fn is_off(&self) -> bool {
+        self.no_model
+    }
+
     /// `None` if no model is set.
     pub fn endpoint(&self) -> Result<Option<Model>> {
         if self.no_model {

@@ -19,6 +19,11 @@ const TOOL_ALIASES: [(&str, &str); 5] = [
     ("write_file", "file_write"),
 ];
 
+/// What Autohand calls a built-in tool, if it has one like it.
+pub fn autohand_name(tool: &str) -> Option<&'static str> {
+    TOOL_ALIASES.iter().find(|(_, own)| *own == tool).map(|(theirs, _)| *theirs)
+}
+
 /// Whose packages: the user's, or the project's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -27,14 +27,16 @@ mod handler;
 mod problem;
 mod registry;
 mod scaffold;
+mod scripts;
 mod standalone;
 mod store;
 
-pub use contribution::{Agent, Contents, Origin, Provenance, Scope, Skill, Tool};
+pub use contribution::{Agent, Contents, Origin, Provenance, Scope, Skill, Tool, autohand_name};
 pub use error::Error;
 pub use format::{Manifest, Package, Validation};
 pub use handler::{ArgumentError, Dialect};
 pub use problem::{Code, Diagnostic, Problem};
 pub use registry::{Installed, Registry};
 pub use scaffold::scaffold;
+pub use store::failure::{Failure, Stage};
 pub use store::{Change, Install, Receipt, Store};

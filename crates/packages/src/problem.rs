@@ -19,6 +19,8 @@ pub enum Code {
     InvalidRuntime,
     ContributionConflict,
     RuntimeUntrusted,
+    RuntimeActivationFailed,
+    RuntimeFailed,
     UnreadableRoot,
     /// Of a warning: the format allows it, but it is unlikely to do what was meant.
     Doubtful,
@@ -79,6 +81,8 @@ impl fmt::Display for Code {
             Self::InvalidRuntime => "invalid_runtime",
             Self::ContributionConflict => "contribution_conflict",
             Self::RuntimeUntrusted => "runtime_untrusted",
+            Self::RuntimeActivationFailed => "runtime_activation_failed",
+            Self::RuntimeFailed => "runtime_failed",
             Self::UnreadableRoot => "unreadable_root",
             Self::Doubtful => "doubtful",
         })

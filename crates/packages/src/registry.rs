@@ -7,11 +7,11 @@ use std::{fs, io};
 
 use crate::contribution::Kind;
 use crate::format::{Findings, MANIFEST, Outline};
-use crate::store::state;
 use crate::store::trust::Trust;
+use crate::store::{failure, state};
 use crate::{
-    Agent, Code, Contents, Diagnostic, Package, Problem, Provenance, Scope, Skill, Store, Tool,
-    standalone,
+    Agent, Code, Contents, Diagnostic, Failure, Package, Problem, Provenance, Scope, Skill, Store,
+    Tool, standalone,
 };
 
 /// A snapshot of a [`Store`].
@@ -35,11 +35,19 @@ pub struct Installed {
     /// Whether the manifest declares runtime code.
     pub needs_trust: bool,
     pub trusted: bool,
+    /// What last went wrong in its runtime code.
+    pub failure: Option<Failure>,
+    pub(crate) failure_file: PathBuf,
 }
 
 impl Installed {
     /// Whether it contributes. A package is active whole or not at all.
     pub fn is_active(&self) -> bool {
+        self.may_run() && !self.failure.as_ref().is_some_and(Failure::is_fatal)
+    }
+
+    /// Whether it is enabled, and trusted if it has to be.
+    pub fn may_run(&self) -> bool {
         !self.disabled && (self.trusted || !self.needs_trust)
     }
 }
@@ -168,13 +176,25 @@ impl Candidate {
             .ok()?;
         let needs_trust = outline.has_runtime();
         let trusted = needs_trust && Trust::of(store, &root, id).holds();
+        let failure_file = failure::file(store, &root, id);
         let package = if disabled { outline.unread() } else { outline.fill(scope, findings) };
         findings.problems.extend(holders.conflicts(&package.contents));
         if !findings.problems.is_empty() {
             return None;
         }
-        let installed = Installed { package, scope, disabled, linked, needs_trust, trusted };
-        if installed.is_active() {
+        let mut installed = Installed {
+            package,
+            scope,
+            disabled,
+            linked,
+            needs_trust,
+            trusted,
+            failure: None,
+            failure_file,
+        };
+        installed.failure = trusted.then(|| failure::read(&installed)).flatten();
+        // A failed package keeps its names, or it could never be tried again.
+        if installed.may_run() {
             holders.add(&installed.package.contents);
         } else if !disabled {
             findings.problems.push(untrusted(&installed));

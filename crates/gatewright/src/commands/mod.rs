@@ -6,6 +6,7 @@ mod packages;
 mod policy;
 mod project;
 mod rehearsal;
+mod session;
 mod ui;
 
 use anyhow::Result;
@@ -29,6 +30,8 @@ pub enum Command {
     Executor(executor::Command),
     #[command(flatten)]
     Packages(packages::Command),
+    #[command(flatten)]
+    Session(session::Command),
 }
 
 impl Command {
@@ -41,6 +44,7 @@ impl Command {
             Self::Guard(command) => command.run(json),
             Self::Executor(command) => command.run(json),
             Self::Packages(command) => command.run(json),
+            Self::Session(command) => command.run(),
         }
     }
 }

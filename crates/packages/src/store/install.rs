@@ -39,6 +39,7 @@ pub struct Receipt {
     pub change: Change,
     pub manifest: Manifest,
     pub warnings: Vec<Problem>,
+    pub has_runtime: bool,
 }
 
 impl Store {
@@ -48,8 +49,8 @@ impl Store {
         let package = package.map_err(Error::Invalid)?;
         require_trust(&package, how)?;
         let root = Root::lock(self, how.scope)?;
-        let (change, Package { manifest, .. }) = self.place(&root, package, how)?;
-        Ok(Receipt { change, manifest, warnings })
+        let (change, Package { manifest, contents, .. }) = self.place(&root, package, how)?;
+        Ok(Receipt { change, manifest, warnings, has_runtime: !contents.runtime.is_empty() })
     }
 
     fn place(

@@ -1,5 +1,6 @@
 //! The two folders of installed packages, and every change to them.
 
+pub mod failure;
 mod install;
 mod lock;
 mod private_file;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub use install::{Change, Install, Receipt};
 use root::Root;
+use sha2::{Digest, Sha256};
 
 use crate::format::{self, Findings};
 use crate::registry::Holders;
@@ -28,6 +30,14 @@ impl Store {
     /// `home` is Gatewright's own folder, and `project` the project's root.
     pub fn new(home: impl Into<PathBuf>, project: impl AsRef<Path>) -> Self {
         Self { home: home.into(), project: project.as_ref().join(".gatewright") }
+    }
+
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
+    pub fn project_root(&self) -> &Path {
+        self.project.parent().unwrap_or(&self.project)
     }
 
     /// Checks a folder, which is only read. Installed packages play no part.
@@ -48,9 +58,12 @@ impl Store {
         Registry::read(self)
     }
 
-    /// Switches a package on or off. Its trust is untouched.
+    /// Switches a package on or off. Its trust is untouched, and switching on forgets a failure.
     pub fn set_enabled(&self, id: &str, scope: Scope, enabled: bool) -> Result<(), Error> {
         let (root, entry) = self.lock_installed(id, scope)?;
+        if enabled {
+            private_file::remove(&failure::file(self, &root.path, id))?;
+        }
         Ok(state::write(&root.path, id, !enabled, entry.is_symlink())?)
     }
 
@@ -94,6 +107,12 @@ impl Store {
             Scope::User => &self.home,
             Scope::Project => &self.project,
         }
+    }
+
+    /// The file in the home folder that holds one kind of record about a place of installation.
+    fn record_file(&self, kind: &str, entry: &Path) -> PathBuf {
+        let name = hex::encode(Sha256::digest(entry.as_os_str().as_encoded_bytes())) + ".json";
+        self.home.join(kind).join(name)
     }
 
     pub(crate) fn root(&self, scope: Scope) -> PathBuf {

@@ -78,9 +78,10 @@ impl<'a> Root<'a> {
         Ok(self.forget(id)?)
     }
 
-    /// Drops the state and the trust of a package that is not there.
+    /// Drops the state, the trust and any failure of a package that is not there.
     pub fn forget(&self, id: &str) -> Result<(), FileError> {
         self.trust(id).set(Vec::new())?;
+        super::private_file::remove(&super::failure::file(self.store, &self.path, id))?;
         state::clear(&self.path, id)
     }
 

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use gatewright_exec::files::{self, FileError};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::private_file;
 use super::tree::Tree;
-use crate::{Error, Scope, Store};
+use crate::{Error, Store};
 
 const VERSION: u32 = 1;
 
@@ -52,8 +51,7 @@ impl Trust {
     /// `root` has its links resolved.
     pub fn of(store: &Store, root: &Path, id: &str) -> Self {
         let entry = root.join(id);
-        let name = hex::encode(Sha256::digest(entry.as_os_str().as_encoded_bytes())) + ".json";
-        Self { file: store.folder(Scope::User).join("trust").join(name), entry }
+        Self { file: store.record_file("trust", &entry), entry }
     }
 
     /// A record that is damaged, or of another version, grants nothing.

@@ -8,7 +8,7 @@ mod tool;
 
 use anyhow::Result;
 use clap::Subcommand;
-pub use setup::refuse_if_nested;
+pub use setup::{Setup, refuse_if_nested};
 
 use crate::exit::Exit;
 

@@ -13,6 +13,8 @@ use crate::commands::executor::refuse_if_nested;
 use crate::exit::{Exit, refused};
 use crate::output::{self, CAUTION};
 
+const UNCONFINED: &str = "is not sandboxed, and can do all that you can";
+
 #[derive(Args)]
 pub struct Installation {
     folder: PathBuf,
@@ -49,14 +51,29 @@ pub fn new(folder: &Path, id: Option<&str>, json: bool) -> Result<Exit> {
     Ok(Exit::DONE)
 }
 
-pub fn install(store: &Store, installation: Installation, json: bool) -> Result<Exit> {
+/// `may_ask` lets a person at a terminal give the trust that the flags did not.
+pub fn install(
+    store: &Store,
+    installation: Installation,
+    may_ask: bool,
+    json: bool,
+) -> Result<Exit> {
     let Installation { folder, scope, link, replace, trust, yes: _ } = installation;
     if trust {
         refuse_if_nested("trust a package")?;
     }
     let mut how = Install::default();
     (how.scope, how.link, how.replace, how.trust) = (scope, link, replace, trust);
-    let Receipt { change, manifest, warnings, .. } = match store.install(&folder, &how) {
+    let mut outcome = store.install(&folder, &how);
+    if let Err(Error::NeedsTrust(id)) = &outcome
+        && may_ask
+        && agrees(&format!("{id} has runtime code, which {UNCONFINED}.\nTrust it?"))? == Some(true)
+    {
+        refuse_if_nested("trust a package")?;
+        how.trust = true;
+        outcome = store.install(&folder, &how);
+    }
+    let Receipt { change, manifest, warnings, has_runtime, .. } = match outcome {
         Err(Error::Invalid(problems)) => return Ok(view::invalid(&problems, &[], json)),
         other => other?,
     };
@@ -69,6 +86,9 @@ pub fn install(store: &Store, installation: Installation, json: bool) -> Result<
     view::warn(&warnings, json);
     let document = json!({"status": status, "id": id, "version": version, "scope": scope, "warnings": warnings});
     view::result(json, &document, &format!("{verb} {id}@{version}"));
+    if trust && !json && has_runtime {
+        note!("Its runtime code is trusted. That code {UNCONFINED}.");
+    }
     warn_if_idle(store, &id, scope);
     Ok(Exit::DONE)
 }
@@ -94,13 +114,21 @@ pub fn remove(store: &Store, target: &Target, yes: bool, json: bool) -> Result<E
 
 fn confirm_removal(Target { id, scope }: &Target) -> Result<()> {
     let id = output::one_line(id);
-    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
-        return Err(refused(format!("there is no terminal to ask at; add --yes to remove {id}")));
+    match agrees(&format!("Remove {id} from the {scope} scope?"))? {
+        Some(true) => Ok(()),
+        Some(false) => Err(refused(format!("{id} was not removed"))),
+        None => Err(refused(format!("there is no terminal to ask at; add --yes to remove {id}"))),
     }
-    write!(io::stderr(), "Remove {id} from the {scope} scope? [y/N] ")?;
+}
+
+/// `None` without a terminal.
+fn agrees(question: &str) -> Result<Option<bool>> {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        return Ok(None);
+    }
+    write!(io::stderr(), "{question} [y/N] ")?;
     let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
-    let agrees = matches!(answer.trim().to_lowercase().as_str(), "y" | "yes");
-    if agrees { Ok(()) } else { Err(refused(format!("{id} was not removed"))) }
+    Ok(Some(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")))
 }
 
 fn report(verb: &str, Target { id, scope }: &Target, json: bool) {

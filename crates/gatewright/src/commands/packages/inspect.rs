@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use gatewright_packages::{Code, Diagnostic, Installed, Package, Scope, Store, Validation};
+use gatewright_packages::{
+    Code, Diagnostic, Installed, Package, Registry, Scope, Store, Validation,
+};
 use serde::Serialize;
 use serde_json::json;
 
@@ -52,9 +54,10 @@ pub fn list(store: &Store, scope: Option<Scope>, json: bool) -> Exit {
         output::json(&Listing { extensions: packages.map(Record::of).collect(), diagnostics });
         return Exit::DONE;
     }
+    let failed = packages.clone().filter(|one| one.failure.is_some());
     let lines: Vec<String> = packages.map(view::line).collect();
     say!("{}", if lines.is_empty() { "No extensions installed.".into() } else { lines.join("\n") });
-    if let issues @ 1.. = diagnostics.count() {
+    if let issues @ 1.. = diagnostics.count() + failed.count() {
         note!(
             "{CAUTION}warning:{CAUTION:#} {}; see `gatewright extensions doctor`",
             count(issues, "issue")
@@ -83,14 +86,14 @@ pub fn show(store: &Store, id: &str, scope: Option<Scope>, json: bool) -> Result
     }
 }
 
-pub fn doctor(store: &Store, json: bool) -> Exit {
-    let registry = store.load();
-    let (installed, diagnostics) = (registry.packages.len(), &registry.diagnostics);
+pub fn doctor(registry: &Registry, json: bool) -> Exit {
+    let (installed, mut diagnostics) = (registry.packages.len(), registry.diagnostics.clone());
+    diagnostics.extend(registry.packages.iter().filter_map(Installed::failure_diagnostic));
     let mut text = match diagnostics.len() {
         0 => format!("Extension diagnostics: healthy ({installed} installed)"),
         issues => format!("Extension diagnostics: {}", count(issues, "issue")),
     };
-    for Diagnostic { problem, extension_id, .. } in diagnostics {
+    for Diagnostic { problem, extension_id, .. } in &diagnostics {
         let id = extension_id.as_ref().map(|id| format!("{id}: ")).unwrap_or_default();
         text += &format!("\n{}: {}", problem.code, output::one_line(&format!("{id}{problem}")));
     }

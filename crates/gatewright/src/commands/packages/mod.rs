@@ -3,13 +3,14 @@
 mod change;
 mod inspect;
 mod offer;
+pub mod runtimes;
 mod view;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
-use gatewright_packages::{Error, Scope, Store};
+use gatewright_packages::{Error, Registry, Scope, Store};
 pub use offer::Offer;
 
 use crate::exit::{self, Exit};
@@ -29,6 +30,14 @@ pub struct Extensions {
     /// Act as if started in this folder's project
     #[arg(long = "path", global = true, value_name = "DIR")]
     start: Option<PathBuf>,
+}
+
+/// The session in which a command was typed.
+#[derive(Clone, Copy)]
+pub struct Hosted<'a> {
+    pub store: &'a Store,
+    /// With the failures of the runtimes that the session has started.
+    pub registry: &'a Registry,
 }
 
 #[derive(Subcommand)]
@@ -70,7 +79,7 @@ enum Action {
         #[arg(long, short)]
         yes: bool,
     },
-    /// Report each package that is broken, in conflict or untrusted
+    /// Report each package that is broken, in conflict or untrusted, trying out trusted code
     Doctor,
 }
 
@@ -83,6 +92,10 @@ impl Command {
 
 impl Extensions {
     pub fn run(self, json: bool) -> Result<Exit> {
+        self.run_hosted(None, json)
+    }
+
+    pub fn run_hosted(self, hosted: Option<Hosted>, json: bool) -> Result<Exit> {
         let Some(action) = self.action else {
             let help = Self::command().render_help().to_string();
             view::result(
@@ -92,11 +105,14 @@ impl Extensions {
             );
             return Ok(Exit::DONE);
         };
-        let start = self.start.unwrap_or_else(|| ".".into());
+        let hosted = hosted.filter(|_| self.start.is_none());
+        let start = self.start.unwrap_or_else(|| {
+            hosted.map_or(".".as_ref(), |hosted| hosted.store.project_root()).into()
+        });
         let start =
             start.canonicalize().with_context(|| format!("cannot open {}", start.display()))?;
         let store = Store::new(settings::home()?, settings::project_root(&start));
-        action.run(&store, json).map_err(|error| match error.downcast_ref::<Error>() {
+        action.run(&store, hosted, json).map_err(|error| match error.downcast_ref::<Error>() {
             Some(refusal) if !refusal.is_fault() => exit::refused(refusal),
             _ => error,
         })
@@ -104,17 +120,24 @@ impl Extensions {
 }
 
 impl Action {
-    fn run(self, store: &Store, json: bool) -> Result<Exit> {
+    fn run(self, store: &Store, hosted: Option<Hosted>, json: bool) -> Result<Exit> {
         match self {
             Self::New { folder, id } => change::new(&folder, id.as_deref(), json),
             Self::Validate { folder } => Ok(inspect::validate(store, &folder, json)),
-            Self::Install(installation) => change::install(store, installation, json),
+            Self::Install(installation) => {
+                change::install(store, installation, hosted.is_some(), json)
+            }
             Self::List { scope } => Ok(inspect::list(store, scope, json)),
             Self::Show { id, scope } => inspect::show(store, &id, scope, json),
             Self::Enable(target) => change::switch(store, &target, true, json),
             Self::Disable(target) => change::switch(store, &target, false, json),
             Self::Remove { target, yes } => change::remove(store, &target, yes, json),
-            Self::Doctor => Ok(inspect::doctor(store, json)),
+            Self::Doctor if let Some(hosted) = hosted => Ok(inspect::doctor(hosted.registry, json)),
+            Self::Doctor => {
+                let mut registry = store.load();
+                runtimes::probe(&mut registry, store.project_root())?;
+                Ok(inspect::doctor(&registry, json))
+            }
         }
     }
 }

@@ -91,6 +91,7 @@ pub fn details(installed: &Installed) -> String {
         format!("Runtime: {}", list(record.runtime.join(", "))),
         format!("Root: {}", record.root),
     ];
+    lines.extend(installed.failure.iter().map(|failure| format!("Failure: {}", failure.message)));
     if installed.disabled {
         lines.push(format!("Declares: {}", installed.package.manifest.files.join(", ")));
     }

@@ -1,0 +1,72 @@
+//! The two kinds of pattern in a permission policy.
+
+use globset::GlobBuilder;
+
+/// For lists and rules: `*` and `?` cross `/`, case is ignored, and `stem:*` is a prefix that ends
+/// at a space or a `/`.
+pub fn matches(pattern: &str, text: &str) -> bool {
+    let letters = |text: &str| text.to_lowercase().chars().collect::<Vec<_>>();
+    let fits = |pattern: &str| wildcards(&letters(pattern), &letters(text));
+    match pattern.strip_suffix(":*") {
+        Some(stem) => ["", " *", "/*"].iter().any(|rest| fits(&format!("{stem}{rest}"))),
+        None => fits(pattern),
+    }
+}
+
+/// For the `argument` of a tool pattern: `stem:*`, the exact text, or a glob over paths.
+pub fn matches_argument(pattern: &str, text: &str) -> bool {
+    if let Some(stem) = pattern.strip_suffix(":*") {
+        return text
+            .strip_prefix(stem)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
+    }
+    let glob = GlobBuilder::new(pattern).literal_separator(true).build();
+    pattern == "*"
+        || pattern == text
+        || glob.is_ok_and(|glob| glob.compile_matcher().is_match(text))
+}
+
+fn wildcards(pattern: &[char], text: &[char]) -> bool {
+    let (mut in_pattern, mut in_text) = (0, 0);
+    // Where to go on if the last `*` has to take one more character.
+    let mut retry = None;
+    while let Some(letter) = text.get(in_text) {
+        (in_pattern, in_text) = match (pattern.get(in_pattern), retry) {
+            (Some('*'), _) => *retry.insert((in_pattern + 1, in_text)),
+            (Some(wanted), _) if wanted == letter || *wanted == '?' => {
+                (in_pattern + 1, in_text + 1)
+            }
+            (_, Some((after_star, taken))) => *retry.insert((after_star, taken + 1)),
+            (_, None) => return false,
+        };
+    }
+    pattern.iter().skip(in_pattern).all(|rest| *rest == '*')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn list_patterns_cover_the_whole_text() {
+        for (pattern, text, expected) in [
+            ("git push*", "GIT push origin/main", true),
+            ("git push", "git push -f", false),
+            ("git:*", "git", true),
+            ("git:*", "git log", true),
+            ("git:*", "gitk", false),
+            ("src:*", "src/a/b", true),
+            ("*.?s", "a/b.ts.js", true),
+            ("a*b*c", "abcb", false),
+        ] {
+            assert_eq!(matches(pattern, text), expected, "{pattern} on {text}");
+        }
+    }
+
+    #[test]
+    fn a_star_in_an_argument_stays_in_its_folder() {
+        assert!(matches_argument("docs/**/*.{md,txt}", "docs/a/b.md"));
+        assert!(!matches_argument("docs/*", "docs/a/b.md"));
+        assert!(matches_argument("npm:*", "npm test") && !matches_argument("npm:*", "npmx"));
+    }
+}
