@@ -6,7 +6,7 @@ import { typed } from "./words.js";
 
 /** @import { Example, Written } from "./types.js" */
 
-const MOST_CHIPS = 6;
+const MOST_CHIPS = 4;
 
 /**
  * What the user changed, by field. It outlasts edits to the policy.

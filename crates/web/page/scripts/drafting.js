@@ -2,15 +2,20 @@
 
 import { call, coalesced } from "./api.js";
 import { STARTERS } from "./starters.js";
-import { currentDocument, hasCli, state, update, watch } from "./state.js";
+import { hasCli, state, update, watch } from "./state.js";
 
 /** @import { Status } from "./types.js" */
 
 const SAVED = "gatewright.document.1";
 
 export const redraft = coalesced(async () => {
-  if (hasCli()) update({ view: await call("draft", currentDocument()) });
+  const document = currentDocument();
+  if (hasCli()) update({ view: { ...(await call("draft", document)), document } });
 });
+
+function currentDocument() {
+  return { policy: state.policy, rules: state.rules };
+}
 
 /**
  * Opens what this tab had before, else the project's policy, else the first starter.

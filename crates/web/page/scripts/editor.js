@@ -10,6 +10,9 @@ const input = /** @type {HTMLTextAreaElement} */ (find("policy"));
 
 export function startEditor() {
   input.addEventListener("input", () => update({ policy: input.value }));
+  for (const type of ["input", "keyup", "click"]) {
+    input.addEventListener(type, () => update({ line: input.value.slice(0, input.selectionStart).split("\n").length }));
+  }
   watch(["policy"], () => input.value !== state.policy && (input.value = state.policy));
   watch(["policy", "view"], paint);
   watch(["status"], offerStarters);
@@ -41,6 +44,7 @@ function offerStarters() {
 function open(policy) {
   edit(0, input.value.length, asTyped(policy));
   input.setSelectionRange(0, 0);
+  update({ line: 0 });
   input.closest(".editor")?.scrollTo(0, 0);
 }
 

@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import { copies, disable, find, make, onPress } from "./dom.js";
-import { currentDocument, isAccepted, state, watch } from "./state.js";
+import { isAccepted, state, watch } from "./state.js";
 
 export function startHandover() {
   copies(find("copy-install"), () => state.view.written?.install ?? "");
@@ -10,7 +10,7 @@ export function startHandover() {
   watch(["view", "accepted"], () => {
     const line = isAccepted() && state.view.written?.install;
     Object.assign(find("install-line"), {
-      textContent: line || "The install line appears once the CLI accepts.",
+      textContent: line || "Compile to get the install line",
       title: line || "",
       className: line ? "" : "soft",
     });
@@ -24,7 +24,7 @@ export function startHandover() {
 }
 
 async function download() {
-  const href = URL.createObjectURL(await (await post("download", currentDocument())).blob());
+  const href = URL.createObjectURL(await (await post("download", { ...state.view.document })).blob());
   make("a", { href, download: "policy.zip" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

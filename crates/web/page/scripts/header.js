@@ -10,7 +10,7 @@ const picker = /** @type {HTMLSelectElement} */ (find("model"));
 export function startHeader() {
   picker.addEventListener("change", () => update({ model: picker.value }));
   watch(["status"], showCli);
-  watch(["status", "model"], () => (find("model-note").textContent = modelNote()));
+  watch(["status", "model"], showModelNote);
 }
 
 function showCli() {
@@ -28,22 +28,25 @@ function showCli() {
 
 function modelNote() {
   if (!state.status) return "";
-  const { name, problem } = state.status.model;
-  if (problem) return `${sentence(problem)} The phrasebook still works.`;
-  if (state.model) return `Sentences that the phrasebook cannot read go to ${state.model}.`;
-  return name ? "The model is off. The phrasebook still works." : "No model is set. The phrasebook works without one.";
+  if (state.model) return `${state.model} drafts what the phrasebook cannot read.`;
+  if (picker.querySelectorAll("option:enabled").length > 1) return "No model is chosen. The phrasebook works without one.";
+  return `${sentence(state.status.model.problem ?? "no model is set")} The phrasebook works without one.`;
+}
+
+function showModelNote() {
+  find("model-note").textContent = modelNote();
 }
 
 /** Offers the model from the settings, and then the others that its endpoint lists. */
 export async function offerModels() {
-  const name = state.status?.model.name;
-  if (!name) {
-    picker.append(make("option", { disabled: "" }, "Set GATEWRIGHT_BASE_URL and GATEWRIGHT_MODEL to add one"));
-    return;
+  const { name, problem } = state.status?.model ?? {};
+  if (name) {
+    picker.append(new Option(name, name, true, true));
+    update({ model: name });
   }
-  picker.append(new Option(name, name, true, true));
-  update({ model: name });
-  const { models, problem } = await call("models");
-  picker.append(...models.filter((other) => other !== name).map((other) => new Option(other)));
-  if (problem) picker.append(make("option", { disabled: "" }, `No others: ${problem}`));
+  // One such problem is an endpoint with no model named, which the picker can settle.
+  const listed = name || problem ? await call("models") : { models: [], problem: "Set GATEWRIGHT_BASE_URL to add models" };
+  picker.append(...listed.models.filter((other) => other !== name).map((other) => new Option(other)));
+  if (listed.problem) picker.append(make("option", { disabled: "" }, listed.problem));
+  showModelNote();
 }

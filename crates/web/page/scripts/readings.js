@@ -10,6 +10,15 @@ import { count, sentence as asSentence } from "./words.js";
 
 export function startReadings() {
   watch(["view", "model", "status"], show);
+  watch(["view", "model", "status", "line"], followCursor);
+}
+
+/** Brings the rows for the cursor's line into sight. */
+function followCursor() {
+  const pane = find("readings");
+  const rows = [...pane.querySelectorAll("li")];
+  const [first] = rows.filter((row) => row.classList.toggle("current", row.dataset.line === String(state.line)));
+  if (first) pane.scrollTop = Math.min(first.offsetTop, Math.max(pane.scrollTop, first.offsetTop + first.offsetHeight - pane.clientHeight));
 }
 
 function show() {
@@ -40,13 +49,13 @@ function nothingYet() {
 }
 
 /** @param {Sentence} sentence */
-function readBack({ text, rules }) {
+function readBack({ text, line, rules }) {
   const parts = rules.flatMap(({ means, by, logic, script }) => [
     soft(by === "phrasebook" ? means : `${means} (by ${by})`),
     logic && soft(`That is: ${logic}`),
     script && make("p", { class: "caution toned" }, "Review its script, which will run with each user's own rights."),
   ]);
-  return make("li", {}, mark("good", "Enforced:"), rowBody(make("p", { class: "sentence" }, ...withCode(text)), ...parts));
+  return make("li", { "data-line": String(line) }, mark("good", "Enforced:"), rowBody(make("p", { class: "sentence" }, ...withCode(text)), ...parts));
 }
 
 /** @param {Sentence} sentence */
@@ -63,5 +72,5 @@ function notEnforced(sentence) {
     nearest.length > 0 && soft("Replace it with one of the nearest phrasings:"),
     make("div", { class: "ways" }, ...ways),
   );
-  return make("li", {}, mark("caution"), body);
+  return make("li", { "data-line": String(sentence.line) }, mark("caution"), body);
 }

@@ -6,6 +6,7 @@
 export const state = {
   status: null,
   policy: "",
+  line: 0,
   rules: null,
   model: "",
   view: {},
@@ -32,11 +33,6 @@ export function update(change) {
 export function watch(keys, listener) {
   watchers.push({ keys, listener });
   listener();
-}
-
-/** What most calls take. */
-export function currentDocument() {
-  return { policy: state.policy, rules: state.rules };
 }
 
 /** The rules file for the text in the editor. */

@@ -1,6 +1,6 @@
 // One line of a run: a step of the CLI, a call to the fake cloud, or a note.
 
-import { button, fill, make, mark, rowBody } from "./dom.js";
+import { button, fill, make, mark, rowBody, withCode } from "./dom.js";
 import { count } from "./words.js";
 
 /** @import { CloudCall, Progress, Step } from "./types.js" */
@@ -16,7 +16,7 @@ export function rowOf(event) {
   if (event.type === "step") return stepRow(event);
   if (event.type === "call") return callRow(event);
   if (event.type === "draft") return null;
-  return make("li", { class: event.type === "warning" ? "note caution" : "note" }, event.message);
+  return make("li", { class: event.type === "warning" ? "note caution" : "note" }, ...withCode(event.message));
 }
 
 /** @param {Step} step */

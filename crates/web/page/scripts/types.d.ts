@@ -64,6 +64,8 @@ export interface Written {
 
 /** What drafting makes of the text in the editor. */
 export interface View {
+  /** Added by the page: what was drafted, which the editor may have moved on from. */
+  document?: { policy: string; rules: string | null };
   draft?: Draft;
   written?: Written | null;
   problem?: string;
@@ -148,6 +150,8 @@ export type Tone = "good" | "caution" | "bad" | "busy" | "plain";
 export interface State {
   status: Status | null;
   policy: string;
+  /** The line of the editor's cursor, or 0 before it is placed. */
+  line: number;
   /** The rules file that drafting starts from. */
   rules: string | null;
   /** Empty for the phrasebook alone. */

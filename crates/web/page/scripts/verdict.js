@@ -3,7 +3,7 @@
 import { button, disable, fill, find, make, onPress } from "./dom.js";
 import { redraft } from "./drafting.js";
 import { Run, banner, unfinished } from "./run.js";
-import { currentDocument, hasCli, rulesText, state, update, watch } from "./state.js";
+import { hasCli, rulesText, state, update, watch } from "./state.js";
 import { count, typed } from "./words.js";
 
 /** @import { Outcome } from "./run.js" */
@@ -61,19 +61,19 @@ async function judge(run, allowPartial) {
   judged = subject();
   let consulted;
   if (state.model && !allowPartial && leftOut(state.view.draft).some((sentence) => !sentence.reserved_command)) {
-    consulted = await run.follow("consult", { ...currentDocument(), model: state.model });
+    consulted = await run.follow("consult", { ...state.view.document, model: state.model });
     if (!consulted.rules) return unfinished(consulted);
     update({ rules: consulted.rules });
     await redraft();
   }
   const { draft, written } = state.view;
   judged = subject();
-  const done = await run.follow("verify", { ...currentDocument(), no_model: true, allow_partial: allowPartial });
+  const done = await run.follow("verify", { ...state.view.document, no_model: true, allow_partial: allowPartial });
   const gaps = leftOut(consulted?.draft ?? draft);
   if (done.verdict === "NOT_ENFORCED") {
     const named = gaps.slice(0, 3).map(({ line, reason }) => `Line ${line}: ${reason}`);
     const action = written ? button({}, () => compile(true), `Compile without ${gaps.length === 1 ? "it" : "them"}`) : undefined;
-    return { tone: "caution", word: "NOT ENFORCED", lines: [`No extension was written, because no rule enforces ${count(gaps.length, "sentence")}.`, ...named], action };
+    return { tone: "caution", word: "NOT ENFORCED", lines: [`${count(gaps.length, "sentence")} would be left without a rule, so no extension was written.`, ...named], action };
   }
   if (done.verdict !== "ACCEPTED") return unfinished(done);
   update({ accepted: judged });

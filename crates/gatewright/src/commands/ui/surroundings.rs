@@ -61,10 +61,12 @@ fn project() -> Result<Value> {
 }
 
 pub fn models(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
-    let listed = match desk.model.endpoint()? {
-        Some(Model::Endpoint { client, .. }) => client.models(),
-        _ => Ok(Vec::new()),
-    };
+    // The list is the endpoint's, so any name will do for the model.
+    let listed =
+        desk.model.choosing(Some("any".to_owned())).endpoint().and_then(|model| match model {
+            Some(Model::Endpoint { client, .. }) => Ok(client.models()?),
+            _ => Ok(Vec::new()),
+        });
     Ok(Reply::Json(match listed {
         Ok(models) => json!({"models": models}),
         Err(error) => json!({"models": [], "problem": error.to_string()}),

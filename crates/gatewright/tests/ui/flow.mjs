@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { execFileSync, execSync } from "node:child_process";
+import fs from "node:fs";
+
+import { ends, isAccessible, pageTest, press, sees, write } from "./browser.mjs";
+import { CARD_POLICY, folder } from "./server.mjs";
+
+pageTest("a newcomer compiles the first example, tries cases, and rehearses", async (page) => {
+  await sees(page, "#cli", /agents-cli 1\.11\.0\s*17 commands/);
+  await sees(page, "#readings", "Blocks deploy when --max-instances is more than 10.");
+  assert.deepEqual(await page.locator("#lifecycle .gated code").allInnerTexts(), ["deploy"]);
+  const tabs = { Manifest: "agents-cli-extension/v1alpha1", Scripts: "No scripts", "Data files": "612.4", Rationale: "Requires flags.max_instances <= 10" };
+  for (const [name, text] of Object.entries(tabs)) {
+    await page.getByRole("tab", { name }).click();
+    await sees(page, "#written-panel .pane:visible", text);
+  }
+
+  await sees(page, "#outcome", "deploy is blocked by 1 rule");
+  await page.getByLabel("budget.json", { exact: true }).fill('{"projected_spend": 123, "monthly_budget": 500}');
+  await sees(page, "#outcome", "ALLOWED");
+  await page.getByLabel("Command", { exact: true }).fill("deploy --max-instances 77");
+  await sees(page, "#results li:has(.badge.bad) .values", /flags\.max_instances\s*77/);
+  await press(page, "Keep as example of max-instances");
+  await sees(page, "#kept", "max-instances must object to deploy --max-instances 77");
+  // Neither the file nor the time bears on this rule, so neither is kept.
+  assert.match(await page.textContent("#rules"), /run: deploy --max-instances 77\s*drafted:/);
+
+  await press(page, "Compile and judge");
+  assert.match(await ends(page, "#verdict", "ACCEPTED"), /hands deploy to the extension, and 12 examples/);
+  await sees(page, "#verdict .step", /--max-instances 77\s*exit 1\s*\d+\.\d\d s.*BLOCK/s);
+  await sees(page, "#verdict .step:last-child", /claims 'login', which cannot be overridden/);
+  await isAccessible(page);
+
+  await press(page, "Run the gated command");
+  await ends(page, "#extra", "BLOCKED");
+  await sees(page, "#extra .output", /projected_spend is 123.*max-instances is 77/s);
+  await press(page, "Rehearse the deploy");
+  await ends(page, "#extra", "REHEARSED");
+  await sees(page, "#extra .note", "Faked: gcloud run deploy");
+
+  await press(page, "Remove this example");
+  await sees(page, ".stale:visible", "The rules have changed");
+  assert.ok(await page.isDisabled("#download"));
+  assert.deepEqual(fs.readdirSync("."), ["Dockerfile", "agents-cli-manifest.yaml"]);
+});
+
+pageTest("the install line installs, the download is in step, and the bypass is shown", async (page) => {
+  await write(page, CARD_POLICY, "1 of 1");
+  assert.ok(await page.isDisabled("#copy-install"));
+  await press(page, "Compile and judge");
+  await ends(page, "#verdict", "ACCEPTED");
+
+  const cwd = folder();
+  fs.writeFileSync(`${cwd}/agents-cli-manifest.yaml`, "");
+  await press(page, "Copy the install line");
+  await sees(page, "#copy-install", "Copied");
+  execSync(await page.evaluate(() => navigator.clipboard.readText()), { cwd, stdio: "pipe" });
+  assert.match(fs.readFileSync(`${cwd}/extensions/policy/policy.rules.yaml`, "utf8"), /CARD\.md/);
+
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
+  execFileSync("python3", ["-m", "zipfile", "-e", await download.path(), cwd]);
+  execFileSync("gatewright", ["compile", "--locked"], { cwd, stdio: "pipe" });
+
+  await page.getByLabel("CARD.md is missing").check();
+  await sees(page, "#outcome", "BLOCKED");
+  await press(page, "Show the bypass");
+  await ends(page, "#extra", "BYPASSED");
+  await sees(page, "#extra .step", "AGENTS_CLI_DISABLE_OVERRIDES=1 agents-cli publish");
+  assert.doesNotMatch(await page.innerText("#extra .output"), /via extension|BLOCK/);
+});
+
+pageTest("the CLI's rejection is shown in its own words", async (page) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  await sees(page, "#tally", "4 of 4");
+  await press(page, "A rejection");
+  await sees(page, "#readings", "agents-cli reserves login");
+  await press(page, "Compile and judge");
+  await ends(page, "#verdict", "REJECTED");
+  await sees(page, "#verdict .step:has(.mark.bad)", /exit 1.*cannot be overridden/s);
+  assert.ok(await page.isDisabled("#download"));
+  await isAccessible(page);
+});

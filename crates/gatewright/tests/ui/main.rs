@@ -1,0 +1,51 @@
+//! `gatewright ui`, in real Chromium and against the real agents-cli. The tests are the `.mjs`
+//! files here; this gives them a throwaway project and a scripted model.
+
+use std::path::Path;
+use std::process::Command;
+
+use gatewright_testkit::model_server::{ModelServer, Reply, Request};
+use gatewright_testkit::{Ran, Scratch, real_cli};
+use serde_json::json;
+
+/// `drafter` writes one rule, and any other model never finishes its answer.
+fn model(request: &Request) -> Reply {
+    let case = |spent: u32, expect: &str| {
+        let files = [json!({"path": "costs.json", "content": format!(r#"{{"spent": {spent}}}"#)})];
+        json!({"sentence": 1, "run": "publish gemini", "expect": expect, "files": files})
+    };
+    if request.path.ends_with("/models") {
+        Reply::raw(200, json!({"data": [{"id": "drafter"}, {"id": "silent"}]}))
+    } else if request.body.get("model").is_none_or(|model| model != "drafter") {
+        Reply::stall()
+    } else if request.schema_name() == Some("policy_examples") {
+        Reply::says(json!({"cases": [case(100, "allow"), case(950, "block")]}))
+    } else {
+        let rule = json!({
+            "sentence": 1, "type": "cel", "id": "headroom", "commands": ["publish gemini"],
+            "require": "data('costs.json').spent < 900", "means": "Stops at 900.",
+        });
+        Reply::says(
+            json!({"name": "Costs", "description": "Keeps a margin.", "rationale": "Finance asked.", "entries": [rule]}),
+        )
+    }
+}
+
+#[test]
+fn the_page_and_its_server() {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let [modules, browser] = ["../../npm/tools/install.sh", "../../scripts/browser.sh"]
+        .map(|script| Ran::of(Command::new("bash").arg(package.join(script))).exits(0).stdout);
+    let model = ModelServer::answering(model);
+    let mut scratch = Scratch::new(env!("CARGO_BIN_EXE_gatewright")).with_real_cli();
+    scratch
+        .set("NODE_PATH", modules.trim())
+        .set("CHROMIUM", browser.trim())
+        .set("JUDGE_HOME", real_cli::tools_folder().join("judge"))
+        .set("MODEL_URL", model.base_url());
+    scratch.write("agents-cli-manifest.yaml", "").write("Dockerfile", "FROM python:3.12-slim\n");
+
+    let mut node = scratch.program(which::which("node").unwrap());
+    let ran = Ran::of(node.arg("--test-reporter=spec").arg(package.join("tests/ui/all.mjs")));
+    ran.exits(0).says("fail 0x");
+}
