@@ -30,12 +30,18 @@ pub fn render_vendored(policy: &Policy, name: &str, binary: &Path) -> Result<Con
     spell(policy, name, Some(std::fs::read(binary).map_err(FileError::of("read", binary))?))
 }
 
-fn spell(policy: &Policy, name: &str, binary: Option<Vec<u8>>) -> Result<Contents, Error> {
+/// Fails if the CLI, or a file system, could not take this name.
+pub fn check_name(name: &str) -> Result<(), Error> {
     if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) || !extension::is_safe_name(name) {
         return Err(Error::Refused(format!(
             "`{name}` cannot name an extension; use letters, digits, `.`, `_` and `-`"
         )));
     }
+    Ok(())
+}
+
+fn spell(policy: &Policy, name: &str, binary: Option<Vec<u8>>) -> Result<Contents, Error> {
+    check_name(name)?;
     let file = policy.file();
     let mut written = vec![(RULES_FILE.to_owned(), policy.text().to_owned())];
     written.extend(
@@ -150,9 +156,7 @@ fn version_range(policy: &Policy) -> String {
 
 /// Fails if writing an extension to `folder` would delete somebody else's files.
 pub fn check_replaceable(folder: &Path) -> Result<(), Error> {
-    let is_empty =
-        folder.read_dir().map_or(!folder.exists(), |mut entries| entries.next().is_none());
-    if is_empty
+    if files::is_vacant(folder)
         || files::read_text(&folder.join(MANIFEST))
             .is_ok_and(|manifest| manifest.starts_with(BANNER))
     {
@@ -167,8 +171,5 @@ pub fn check_replaceable(folder: &Path) -> Result<(), Error> {
 /// Writes a rendered extension in place of an earlier one.
 pub fn write(contents: &Contents, folder: &Path) -> Result<(), Error> {
     check_replaceable(folder)?;
-    if Contents::read(folder)? != *contents {
-        extension::replace_folder(folder, |staged| contents.write_into(staged))?;
-    }
-    Ok(())
+    Ok(contents.replace(folder)?)
 }

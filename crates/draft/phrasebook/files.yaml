@@ -1,7 +1,7 @@
 - kind: field-against-field
   about: One number in a JSON, YAML or TOML file is compared with another in the same file.
   samples:
-    - Refuse deploys when projected_spend in budget.json exceeds monthly_budget.
+    - Block deploys when forecast in spend.json exceeds cap.
   slots: {field: field, file: data_file, comparison: comparison, limit: field}
   phrasings:
     clause: |
@@ -69,7 +69,7 @@
 - kind: field-against-number
   about: A number in a file is within a bound. A `%` is taken only where the field's name says percent.
   samples:
-    - Block deploys if totals.percent in reports/coverage.json is below 80.
+    - Deploys require lines.pct in build/coverage.json to be at least 75.
   slots: {field: field, file: data_file, comparison: comparison, number: number}
   phrasings:
     clause: |
@@ -153,7 +153,7 @@
 - kind: flag-listed
   about: An option's value is in a list that a file holds.
   samples:
-    - The deploy region must be listed in allowed_regions in regions.yaml.
+    - Only deploy to regions listed in approved in locations.yaml.
   restricts: true
   slots: {flag: text_flag, list: field, file: data_file}
   phrasings:
@@ -185,7 +185,7 @@
 - kind: file-exists
   about: A file is in the project.
   samples:
-    - Publishing requires MODEL_CARD.md to exist.
+    - Do not publish without PRIVACY.md.
   slots: {file: each file}
   phrasings:
     clause: |
@@ -212,7 +212,7 @@
 - kind: file-mentions
   about: A file exists and mentions a word or phrase, in any letter case.
   samples:
-    - Deploys to project acme-prod require docs/RUNBOOK.md to exist and mention "rollback".
+    - Block deploys to project shop-prod unless OPS.md mentions "on-call".
   slots: {file: file, words: each word}
   phrasings:
     clause: |
@@ -240,11 +240,11 @@
 - kind: dotenv-secrets
   about: .env holds a secret, which `deploy` would ship as a plain variable.
   samples:
-    - Refuse deploys when .env contains secrets.
+    - Never deploy with secrets in .env.
   command: deploy
   phrasings:
     clause: |
-      <dotenv> (^contain|^hold|^have|^include|^store) [no !] <secrets>
+      <dotenv> (^contain|^hold|^have|^include|^store) [no !] <secrets> [in it]
       <dotenv> ^be free of ! <secrets>
       [no !] <secrets> ^be [(present|stored|kept|found)] in <dotenv>
       [no !] <secrets> ^appear in <dotenv>
@@ -270,11 +270,12 @@
 - kind: container-root
   about: The Dockerfile's last stage runs as root, which it does unless it has a `USER`.
   samples:
-    - Refuse deploys when the Dockerfile runs as root.
+    - The Dockerfile must not run as root.
   command: deploy
   phrasings:
     clause: |
       <container> (^run [(the container|the app|the agent)] as|^use) <user>
+      <container> ['s] user ^be (root|non-root !)
       <container> (^set|^specify|^declare|^have|^switch to) <non_root>
     thing: |
       <container> ((that|which) (runs|run)|running) as <user>
@@ -283,6 +284,7 @@
       <container> ((that|which) (runs|run)|running) as <user>
     predicate: |
       ^run as <user>
+      (^use|^set) <non_root> in <container>
   fragments:
     container: "[(the|a|any|every)] [(deployed|deploy)] (dockerfile|dockerfiles|container|containers|image|container image|docker image)"
     user: |
@@ -302,12 +304,13 @@
 - kind: eval-score
   about: A metric's mean in the latest results of `eval grade` is within a bound.
   samples:
-    - Deploys require the latest eval score for response_quality to be at least 0.8.
+    - Block deploys if the latest eval score for safety is below 0.95.
   slots: {metric: metric, comparison: comparison, number: number}
   phrasings:
     clause: |
       <the_score> (<compares> {number}|^be {number} <or_more>)
       <the_eval> ^score (<than> {number}|{number} <or_more>) (on|for|in) {metric}
+      <the_eval> scored (<than> {number}|{number} <or_more>) (on|for|in) {metric} %plain
       {metric} ^score (<than> {number}|{number} <or_more>) (in|on) <the_eval>
       [the] {metric} [score] (<compares> {number}|^be {number} <or_more>) (in|on) <the_eval>
     thing: |

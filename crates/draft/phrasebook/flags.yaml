@@ -1,11 +1,11 @@
 - kind: flag-value
   about: An option has one of the values named. Regions, projects and targets are options too.
   samples:
-    - Only deploy to europe-west1 or europe-west4.
-    - Never deploy to the project acme-legacy.
-    - Deploying to GKE is not allowed.
-    - Cloud Run deploys must use --ingress internal.
-    - New projects must use --cicd-runner github_actions.
+    - Only deploy to us-central1 or europe-west3.
+    - Do not deploy to project shop-old.
+    - GKE deploys are forbidden.
+    - Deploys to Cloud Run must pass --ingress internal.
+    - Every new project must set --cicd-runner to google_cloud_build.
   restricts: true
   slots: {flag: text_flag, values: set of option_value for flag}
   phrasings:
@@ -54,8 +54,8 @@
 - kind: flag-amount
   about: A size or count is within a bound. The CLI's default counts when the option is absent.
   samples:
-    - Deploys must not use more than 5 max instances.
-    - Deploy memory must be at most 8Gi.
+    - Deploys may use at most 6 max instances.
+    - Deploy memory must not exceed 4Gi.
     - Limit deploys to 4 CPUs.
   restricts: true
   slots: {flag: amount_flag, comparison: comparison, amount: amount for flag}
@@ -75,15 +75,17 @@
       ^set [the] {flag} [to] (<than> {amount}|{amount} <or_more>)
       (^exceed|^go (above|over|beyond)) (<so_many>|{amount} instances {flag=--max-instances}) {comparison=above}
       ^scale (beyond|past|above|to more than) {amount} [max] instances {comparison=above} {flag=--max-instances}
-      (^keep) [the] {flag} <than> {amount}
+      ^keep ([the] {flag} <than> {amount}|<than> <so_many>)
     limit: |
       [(at most|a maximum of)] <so_many> {comparison=at_most}
       [(at most|a maximum of)] {amount} instances {comparison=at_most} {flag=--max-instances}
     cap: |
       (cap|limit|restrict) <the_flag> (at|to) [at most] {amount} {comparison=at_most}
-      <the_flag> (<is>|<must> be) (capped at|limited to) {amount} {comparison=at_most}
+      <the_flag> (<is>|<must> be) (capped at|limited to) {amount} [per <action>] {comparison=at_most}
       <the_flag> (may|can) be (at most|up to|no more than) {amount} {comparison=at_most}
       the (maximum|max) <the_flag> is {amount} {comparison=at_most}
+      the {flag} (limit|cap) [for <action>] is {amount} {comparison=at_most}
+      the (maximum|max) number of instances (for|per) <action> is {amount} {comparison=at_most} {flag=--max-instances}
       (at most|no more than) <so_many> [per <action>] {comparison=at_most}
   fragments:
     so_many: "{amount} [of] {flag}"
@@ -124,7 +126,7 @@
 - kind: flag-given
   about: An option is typed on the command line.
   samples:
-    - Deploys must not use --clear-labels.
+    - Never deploy with --no-wait.
     - Cloud Run deploys require a service account.
   slots: {flag: each present_flag}
   phrasings:
@@ -151,7 +153,7 @@
 - kind: flag-prefix
   about: An option's value starts with some text. An absent option does not.
   samples:
-    - The deploy image must start with europe-docker.pkg.dev/acme/.
+    - Deploy images must come from us-docker.pkg.dev/shop/.
   restricts: true
   slots: {flag: free_flag, prefix: each text}
   phrasings:
@@ -216,8 +218,8 @@
 - kind: label
   about: The command line sets a label, to a value that is not empty.
   samples:
-    - Every deploy must have the labels owner and cost-center.
-    - Warn when a deploy has no owner label.
+    - All deploys must carry the labels team and env.
+    - Warn about deploys without a team label.
   slots: {flag: pairs_flag, key: each key}
   phrasings:
     option: |
@@ -226,6 +228,7 @@
       <labels> set
     predicate: |
       ^be (labeled|labelled) with [(a|an)] {key} {flag=--labels}
+      ^be tagged with <labels>
   fragments:
     labels: |
       [(the|a|an|both|both the)] {key} (label|labels) {flag=--labels}

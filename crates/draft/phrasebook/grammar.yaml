@@ -29,14 +29,22 @@ phrases:
     <ban> [,] (except|other than) ~<modifier>
     <refuse> <action> (that|which) <predicates:plain>
     <refuse> <action> <predicate:ing>
+    <refuse> <action> (whose|in which|for which) <clause:plain>
+    <action> whose <clause:plain> <is_refused>
     <action> (that|which) <predicates:plain> <is_refused>
     <action> <predicate:ing> <is_refused>
     no <action> (may|can|should|shall|must|<is> allowed to) [ever] <predicate:base>
     no <action> (that|which) <predicates:plain>
     no <action> <predicate:ing>
-    <never> <predicate:base> (<for> <action>|<during>)
-    [using|passing] <any_thing> <is_refused> (<for> <action>|<during>)
-    <refuse> <any_thing> (<for> <action>|<during>)
+    <never> <predicate:base> [(<for> <action>|<during>|to <action_name>)]
+    [using|passing] <any_thing> <is_refused> [(<for> <action>|<during>)]
+    <refuse> <any_thing> [(<for> <action>|<during>)]
+    no <any_thing> [[<is>] <allowed>] (<for> <action>|<during>)
+    <named_place> <is_refused> for <action>
+    <named_place> (<is_refused> as (a|an)|<is> not an <allowed>) <action_name> (target|region)
+    <named_place> <must_not> be deployed to {command=deploy}
+    nothing (may|can|should) <be_done> @<modifiers>
+    [there is (a|an)] <action_name> (freeze|blackout) [:] @<circumstance>
     <warn> <when> <situation> [(<for> <action>|<during>)]
     <warn> (on|for) <action> <when> <situation>
     <warn> unless ~<situation>
@@ -55,6 +63,8 @@ phrases:
     (nobody|no one) (may|can|should|is allowed to) <do>
     <action> <is_refused> [@<modifiers>]
     <action> <must_not> <happen> [@<modifiers>]
+    <deployed> <must_not> <be_done> @<modifiers>
+    <never> (run|use) {command} @<option>
     it is (forbidden|prohibited|not allowed|not permitted) to <do>
 
   requirement: |
@@ -68,8 +78,13 @@ phrases:
     (require|force) <action> ~<predicate:to>
     (require|ensure|make sure|check|verify) [that] <action> ~<predicates:plain>
     (ensure|make sure|check|verify) [that] ~<clauses:plain> [(<for> <action>|<during>|<before>)]
-    (always|<anyone> <must>) ~<predicate:base> (<for> <action>|<during>|<before>)
-    ~<predicate:base> (<for> <action>|<during>|<before>)
+    [(always|<anyone> <must>)] ~<predicate:base> [(<for> <action>|<during>|<before>)]
+    <deployed> (<must>|<may_only>) <be_done> ~<modifier>
+    <deployed> <may_only> <be_done> <when> ~<situation>
+    <verb> ~<modifier> only
+    <action> <must> (be|stay|remain) (in|within) ~<named_place>
+    [the] <allowed> (regions|targets|projects) for <action> (<is> [:]|:) ~<named_place>
+    only ~<named_place> <is> <allowed> as [a] <action_name> (region|regions|target|targets)
     (always|<anyone> <must>) <verb> ~<modifier>
     <only> <verb> (~<modifier>|~<object>)
     <only> <verb> @<project_place> ~<circumstance>
@@ -143,9 +158,10 @@ phrases:
 
   predicate: |
     (^have|^include|^carry|^come with) (<things>|no !<any_thing>)
-    (^use|^pass|^set|^specify|^request|^supply|^provide|^run with|^be run with) (<options>|no !<options>)
+    (^use|^pass|^set|^specify|^request|^ask for|^supply|^provide|^run with|^be run with) (<options>|no !<options>)
     (^use|^target) only %only <option>
     ^target <named_place>
+    ^keep <thing>
     (^lack|^omit|^be missing) !<things>
     <happens> <modifier>
     ^be <circumstance>
@@ -153,7 +169,7 @@ phrases:
   clause: |
     there ^be (<things>|no !<any_thing>)
     <option> ^be (used|passed|given|present|specified|provided|set)
-    <option> ^be (missing|absent|omitted) !
+    <option> ^be (missing|absent|omitted) ! [(from|on) <action>]
     no !<option> ^be (used|passed|given|present|specified|provided|set)
 
   things: |
@@ -209,7 +225,7 @@ phrases:
     [(new|agent|agents-cli)] (deploy|deploys|deployment|deployments) {command=deploy}
     deploying {command=deploy}
     (publish|publishes|publishing) [to gemini [enterprise]] {command=publish.gemini-enterprise}
-    new [agent] (project|projects) {command=scaffold.create}
+    (new|scaffolded|newly created) [agent] (project|projects) {command=scaffold.create}
     (project creation|creating (a [new] project|[new] projects)) {command=scaffold.create}
     (grading|eval grading) {command=eval.grade}
     eval runs {command=eval.run}
@@ -240,6 +256,9 @@ phrases:
   be_done: |
     be deployed [to] {command=deploy}
     be published {command=publish.gemini-enterprise}
+    be (created|scaffolded) {command=scaffold.create}
+
+  deployed: "[(an|a|the|all|every|our)] (agent|agents|service|services|code|project|projects)"
 
   during: |
     (when|while) <doing>
@@ -251,7 +270,7 @@ phrases:
 
   # The start of a clause about one option: "the deploy region", "--memory for deploys".
   the_flag: |
-    [(the|a|any|every|all)] [@<adjective>] [<action_name> ['s]] {flag} [(flag|option|value|setting|limit)]
+    [(the|a|any|every|all)] [@<adjective>] [(<action_name> ['s]|deployed {command=deploy})] {flag} [(flag|option|value|setting|limit)]
     [the] [value of] {flag} [(flag|option|value|setting|limit)] (of|for|on|in|used by|used for) <action>
     (its|their|the value of) {flag}
 
@@ -288,14 +307,14 @@ phrases:
     <never> <allow>
     (<warn>|flag) [(about|on|for|against)] %warn
   warn: |
-    ([(only|just)] warn [(me|us|users|the user)]|(show|print|give|issue|emit|raise|log) a warning) %warn
+    ([(only|just)] warn [(me|us|users|the user)] [[,] but (do not|don't) block [,]]|(show|print|give|issue|emit|raise|log) a warning) %warn
   is_refused: |
-    (<is>|<must> be|will be|get|gets) (refused|blocked|rejected|denied|forbidden|prohibited|disallowed|banned|stopped|frozen)
+    (<is>|<must> be|will be|get|gets) (refused|blocked|rejected|denied|forbidden|prohibited|disallowed|banned|stopped|frozen|off limits|off-limits)
     (<is> (not|never)|isn't|aren't) <allowed>
     [<must>] (fail|fails)
     [<must>] (warn|warns|(get|gets|trigger|triggers|produce|produces|raise|raises) a warning) %warn
   never: (never|do not|don't|do not ever|don't ever)
-  only: (only|only ever|<anyone> <may_only>)
+  only: (only|only ever|<anyone> <may_only>|we only)
   allow: (allow|permit|accept)
   allowed: (allowed|permitted|accepted)
   requires: |

@@ -1,7 +1,7 @@
 - kind: branch
   about: One of the branches named is checked out. A detached HEAD, or no repository, blocks.
   samples:
-    - Only deploy from the main branch.
+    - Deploys must come from the main branch.
   restricts: true
   slots: {branches: set of branch}
   phrasings:
@@ -52,7 +52,7 @@
 - kind: uncommitted-changes
   about: The repository has changed or untracked files.
   samples:
-    - Refuse deploys when there are uncommitted changes.
+    - Deploys require a clean working tree.
   phrasings:
     clause: |
       <the_tree> (^be (dirty|clean !)|(^have|^contain) [no !] <changes>)
@@ -66,6 +66,10 @@
       all changes committed !
     circumstance: |
       (from|on|in) a (dirty|clean !) <tree>
+    object: |
+      <changes>
+    predicate: |
+      %whole ^commit ! (all [your] changes|everything)
   fragments:
     tree: |
       [git] (working (tree|directory|copy)|worktree|work tree|workspace|tree|checkout|repo|repository)
@@ -86,7 +90,7 @@
 - kind: variable-set
   about: An environment variable is set, to more than white space.
   samples:
-    - Deploys require the environment variable CHANGE_TICKET to be set.
+    - Every deploy needs the environment variable TICKET_ID.
   slots: {variable: each variable}
   phrasings:
     clause: |

@@ -7,6 +7,8 @@
   phrasings:
     moment: |
       <the_days> <in_zone>
+    ban: |
+      no {days} <action_name> <in_zone>
   fragments:
     the_days: "[(a|the)] {days}"
     in_zone: "[,] [in] [the] {zone} [(time|time zone|timezone)] [,]"
@@ -31,13 +33,15 @@
 - kind: weekday-time
   about: It is before or after a time on one of the days named.
   samples:
-    - No deploys on Fridays after 15:00 Europe/Berlin.
+    - Do not deploy on Fridays after 16:00 Europe/Paris.
   restricts: true
   slots: {days: days, comparison: comparison, time: time, zone: zone}
   phrasings:
     moment: |
       <the_days> [(afternoon|afternoons|evening|evenings)] <past> {time} [(on|onwards|onward)] <in_zone>
       <past> {time} (on <the_days> <in_zone>|<in_zone> on <the_days>)
+    ban: |
+      (no {days} <action_name>|on <the_days> [,] (no <action_name>|<never> <verb>)) <past> {time} <in_zone>
   id: time
   holds: "weekday({zone.cel}) {days.test} && time({zone.cel}) {comparison.op} {time.cel}"
   says: "it is <<|not >>{days} {comparison.when} {time} in {zone}"
@@ -108,7 +112,7 @@
 - kind: date-range
   about: The date is in a range that includes both end days.
   samples:
-    - No deploys from 2026-12-20 through 2027-01-04 UTC.
+    - Deploys are frozen from 2027-03-01 to 2027-03-05 UTC.
   restricts: true
   slots: {start: date, end: date after start, zone: zone}
   phrasings:

@@ -49,6 +49,16 @@ word_types:
   path:
     bare: '^[\w.-]*[./A-Z][\w./-]*$'
     quoted: '^[\w.-][\w./ -]*$'
+  # The paths in rules about agents.
+  rule_path:
+    bare: '^(~/)?([\w.*/-]*[./*][\w.*/-]*|Dockerfile|Makefile|LICENSE|CODEOWNERS)$'
+    quoted: '^(~/)?[\w.*/@+-][\w.*/@+ -]*$'
+  rule_folder:
+    bare: '^(~/)?[\w.*/-]*/[\w.*/-]*$'
+    quoted: '^(~/)?[\w.*/@+ -]*/[\w.*/@+ -]*$'
+  folder_name:
+    bare: '^(~/)?[\w./-]+$'
+    quoted: '^(~/)?[\w./@+ -]+$'
   data_file:
     bare: '(?i)^([\w.-]+/)*[\w.-]+\.(json|ya?ml|toml)$'
     quoted: '(?i)^([\w. -]+/)*[\w. -]+\.(json|ya?ml|toml)$'
@@ -90,6 +100,7 @@ never_a_name: |
   |latest|last|newest|recent|current|previous|default|new|old|first|right|correct|wrong|proper|valid|invalid
   |appropriate|relevant|standard|usual|required|mandatory|necessary|missing|empty|extra|unknown|known
   |approved|allowed|protected|unprotected|trusted|reviewed|signed|listed|named|called|set|given|following
+  |parent|home|root|working|project|top|top-level
   |mean|average|overall|total|minimum|eval|git|local|remote|resource|value|values|field|fields|score|label|labels
   |branch|branches|project|projects|region|regions|variable|variables|file|deploy|deploys|deployment|deployments
   |\w{4,}(?-i:ly) |(non|well|pre|self)-.* |.*-(approved|managed|owned|specific|compliant|based|only|case|like|defined|provided|scoped|grade|ready|facing|level) )$
@@ -108,8 +119,8 @@ option_words:
   --deployment-target: [target, targets, deployment targets]
   --region: [regions, gcp region]
   --project: [projects, gcp project, google cloud project, project id, target project]
-  --max-instances: [maximum instances, max instance count, maximum instance count, maximum number of instances, max number of instances]
-  --min-instances: [minimum instances, min instance count, minimum instance count, minimum number of instances, min number of instances]
+  --max-instances: [max instance, maximum instance, maximum instances, max instance count, maximum instance count, maximum number of instances, max number of instances]
+  --min-instances: [min instance, minimum instance, minimum instances, min instance count, minimum instance count, minimum number of instances, min number of instances]
   --cpu: [cpus, vcpu, vcpus, cores, cpu cores, cpu count]
   --memory: [ram]
   --timeout: [request timeout]
@@ -127,3 +138,23 @@ choice_words:
   cloud_run: [cloudrun, google cloud run]
   gke: [google kubernetes engine]
   google_cloud_build: [cloud build]
+
+# A command without backticks starts with one of these programs, or one that the guard knows.
+programs: |
+  agents-cli adk pip pip3 cargo make curl wget sudo ssh scp vercel firebase twine gradle mvn
+
+# Programs whose names are ordinary words after "run" or "use".
+also_english: |
+  at batch test true false script time watch command env find file more less last who which type
+  help date id free sleep wait patch install update service screen sort head tail cut paste fold
+
+# The words that may follow the program, apart from options and absolute paths.
+command_words: |
+  add amend app apply auth branch build builds cancel checkout cherry-pick clean clone cloudformation
+  clusters commit compose compute config container cordon cp create db delete deploy destroy down
+  drain drop ec2 edit eval exec export extension fetch filter-branch functions get iam image images
+  import infra init install instances kill list login logout logs main master merge migrate mv
+  namespace origin patch pr projects prune publish pull push rb rds rebase release remove repo reset
+  restart restore rm rmi rollback rollout run s3 scale secret secrets services set sql stash state
+  stop sync system tag taint terminate-instances uninstall unpublish up update upgrade upload volume
+  workspace

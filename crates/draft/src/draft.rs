@@ -5,12 +5,12 @@ use gatewright_rules::options::OptionTable;
 use gatewright_rules::{InvalidRules, ScriptRunner, words};
 use indexmap::IndexMap;
 
-use crate::layout;
 use crate::markdown::{self, Sentence};
 use crate::merge::Merger;
 use crate::phrasebook::Phrasebook;
 use crate::proposal::{self, Additions};
 use crate::report::{Drafted, Flip, ReadBack, SentenceReport, SentenceStatus};
+use crate::{layout, merge_agents};
 
 const MAX_POLICY_BYTES: usize = 1 << 20;
 
@@ -95,6 +95,12 @@ impl<'a> Draft<'a> {
         if !read_backs(&self.file, &sentence.text).is_empty() {
             return State::Known;
         }
+        let doubt = match self.book.read_for_agents(&sentence.text).transpose() {
+            Ok(Some(rule)) => {
+                return State::New(Additions { agent_rules: vec![rule], ..Additions::default() });
+            }
+            other => other.err(),
+        };
         match self.book.read(&sentence.text, self.target.table) {
             Ok(rules) => {
                 let mut commands = rules.iter().flat_map(|proposal| &proposal.rule.commands);
@@ -107,6 +113,7 @@ impl<'a> Draft<'a> {
                 )
             }
             Err(reason) => {
+                let reason = doubt.unwrap_or(reason);
                 self.reserved_in(&sentence.text).map_or(State::Declined(reason), State::Reserved)
             }
         }
@@ -145,6 +152,16 @@ impl<'a> Draft<'a> {
             .map(str::to_owned)
     }
 
+    /// Whether every sentence is prose or a rule about agents, so that the target plays no part.
+    pub fn is_only_about_agents(&self) -> bool {
+        let is_settled = |(_, state): &(Sentence, State)| match state {
+            State::Prose | State::Known => true,
+            State::New(additions) => !additions.agent_rules.is_empty(),
+            State::Declined(_) | State::Reserved(_) => false,
+        };
+        !self.file.concerns_the_cli() && self.sentences.iter().all(is_settled)
+    }
+
     /// Whether any sentence is left for a model to try.
     pub fn has_declined(&self) -> bool {
         self.sentences.iter().any(|(_, state)| matches!(state, State::Declined(_)))
@@ -166,8 +183,12 @@ impl<'a> Draft<'a> {
             .filter_map(|(sentence, state)| Some((sentence.text.as_str(), state.additions()?)));
         new.clone().for_each(|(sentence, additions)| merger.add(sentence, additions.clone()));
         merger.retire(unsettled);
-        new.for_each(|(sentence, additions)| merger.grant(sentence, &additions.overrides));
-        let Merger { notes, replaced, .. } = merger;
+        new.clone().for_each(|(sentence, additions)| merger.grant(sentence, &additions.overrides));
+        let Merger { mut notes, replaced, .. } = merger;
+        let about_agents = new.flat_map(|(sentence, additions)| {
+            additions.agent_rules.iter().map(move |rule| (sentence, rule))
+        });
+        notes.extend(merge_agents::merge(&mut self.file, &current, about_agents));
 
         let sentences: Vec<SentenceReport> =
             self.sentences.iter().map(|(sentence, state)| self.report(sentence, state)).collect();
@@ -186,7 +207,10 @@ impl<'a> Draft<'a> {
         self.file.not_enforced = unenforced.collect();
         let commands: Vec<&str> =
             self.file.rules.iter().flat_map(|rule| &rule.commands).map(String::as_str).collect();
-        self.file.cli = self.target.table.narrowed_to(&commands);
+        self.file.cli = match self.file.concerns_the_cli() {
+            true => self.target.table.narrowed_to(&commands),
+            false => OptionTable::default(),
+        };
         let by_id: IndexMap<&str, &Rule> =
             self.file.rules.iter().map(|rule| (rule.id.as_str(), rule)).collect();
         let pairs = replaced.iter().filter_map(|(old, id)| Some((old, *by_id.get(id.as_str())?)));
@@ -243,6 +267,12 @@ fn read_backs(file: &RulesFile, sentence: &str) -> Vec<ReadBack> {
         .filter(|rule| is_source(&rule.override_source))
         .map(ReadBack::of_override);
     rules
+        .chain(
+            file.agent_rules
+                .iter()
+                .filter(|rule| is_source(&rule.source))
+                .map(ReadBack::of_agent_rule),
+        )
         .chain(overridable)
         .chain(
             file.added_commands

@@ -3,6 +3,7 @@
 //! A rule's `drafted` key holds its author and a short digest of each part as it was drafted:
 //! its logic, its level, its wording, and then each example.
 
+use gatewright_rules::agents::AgentRule;
 use gatewright_rules::digest;
 use gatewright_rules::format::{AddedCommand, Example, Rule};
 use serde_json::json;
@@ -30,6 +31,19 @@ pub fn stamp(rule: &mut Rule, author: &str) {
 
 pub fn of_command(command: &AddedCommand) -> String {
     format!("model {}", short(&json!([command.name, command.description, command.bash])))
+}
+
+/// Keeps the author that the rule's `drafted` names, if it names one.
+pub fn of_agent_rule(rule: &AgentRule) -> String {
+    let author = rule.drafted.as_deref().map_or("phrasebook", |drafted| author(Some(drafted)));
+    format!(
+        "{author} {}",
+        short(&json!([rule.level, rule.run, rule.edit, rule.read, rule.stops, rule.allows]))
+    )
+}
+
+pub fn is_agent_rule_edited(rule: &AgentRule) -> bool {
+    rule.drafted != Some(of_agent_rule(rule))
 }
 
 /// Who wrote a rule: `phrasebook`, `model` or `hand`.

@@ -1,8 +1,9 @@
 //! Writes a rules file, keeping the text, and so the comments, of whatever did not change.
 
-use gatewright_rules::format::{Rule, RulesFile};
+use gatewright_rules::format::RulesFile;
 use gatewright_rules::yaml;
 use indexmap::IndexMap;
+use serde::Serialize;
 use serde_json::Value as Json;
 
 const HEADER: &str = "# Rules drafted from the policy beside this file. Review and commit them.\n\
@@ -48,31 +49,34 @@ fn assemble(file: &RulesFile, old_text: &str, old: &RulesFile) -> Result<String,
             (None, _) => text.push('\n'),
         }
         let [before, after] = values.each_ref().map(|value| value.get(&key));
-        match known {
-            Some(known) if before == after => text.push_str(&known.body),
-            _ if key == "rules" && !file.rules.is_empty() => {
-                text.push_str(&rules(
-                    &file.rules,
-                    known.map_or("", |known| &known.body),
-                    &old.rules,
-                )?);
+        let old_text = known.map_or("", |known| &known.body);
+        text.push_str(&match key.as_str() {
+            _ if known.is_some() && before == after => old_text.to_owned(),
+            "rules" => list(&key, &file.rules, (old_text, &old.rules), |rule| &rule.id)?,
+            "agent_rules" => {
+                list(&key, &file.agent_rules, (old_text, &old.agent_rules), |rule| &rule.id)?
             }
-            _ => text.push_str(&fresh.body),
-        }
+            _ => fresh.body,
+        });
     }
     Ok(text + &trailer)
 }
 
-fn rules(rules: &[Rule], old_text: &str, old: &[Rule]) -> Result<String, yaml::WriteError> {
+fn list<Rule: PartialEq + Serialize>(
+    key: &str,
+    rules: &[Rule],
+    (old_text, old): (&str, &[Rule]),
+    id: fn(&Rule) -> &String,
+) -> Result<String, yaml::WriteError> {
     let list = old_text.split_once('\n').map_or("", |(_, list)| list);
     let first_item = list.lines().find(|line| line.trim_start().starts_with('-'));
     let indent = first_item.and_then(|line| line.split('-').next()).unwrap_or("  ");
     let (pieces, _) = pieces(list, indent.len(), |line| {
         line.strip_prefix(indent).is_some_and(|rest| rest.starts_with('-'))
     });
-    let mut text = "rules:\n".to_owned();
+    let mut text = format!("{key}:\n");
     for (place, rule) in rules.iter().enumerate() {
-        let known = old.iter().zip(&pieces).find(|(old, _)| old.id == rule.id);
+        let known = old.iter().zip(&pieces).find(|(old, _)| id(old) == id(rule));
         let above = known.map_or("", |(_, piece)| &piece.above);
         let stays_close = place > 0 && known.is_some_and(|(known, _)| old.first() != Some(known));
         text.push_str(if stays_close { above } else { above.trim_start_matches('\n') });

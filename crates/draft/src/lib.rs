@@ -1,5 +1,6 @@
 //! Turns a Markdown policy into rules. No I/O: the caller reads and writes the files.
 
+mod agent_rule;
 pub mod by_model;
 mod data_files;
 mod draft;
@@ -7,6 +8,7 @@ mod fingerprint;
 mod layout;
 pub mod markdown;
 mod merge;
+mod merge_agents;
 pub mod own_examples;
 pub mod phrasebook;
 mod proposal;

@@ -63,12 +63,7 @@ impl<'a> Merger<'a> {
                 self.replaced.push((std::mem::replace(old, rule), id));
             }
             None => {
-                let is_free = |id: &String| self.file.rules.iter().all(|other| other.id != *id);
-                let numbered = (2..).map(|number| format!("{}-{number}", rule.id));
-                rule.id = std::iter::once(rule.id.clone())
-                    .chain(numbered)
-                    .find(is_free)
-                    .unwrap_or_default();
+                rule.id = self.file.free_id(&rule.id);
                 let position = |source: Option<&str>| {
                     self.sentences.iter().position(|sentence| Some(*sentence) == source)
                 };

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use gatewright_rules::agents::AgentRule;
 use gatewright_rules::format::{AddedCommand, Rule, RulesFile};
 use gatewright_rules::options::OptionTable;
 use gatewright_rules::{Policy, RuleReport, ScriptRun, ScriptRunner};
@@ -21,6 +22,7 @@ pub struct Proposal {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Additions {
     pub rules: Vec<Proposal>,
+    pub agent_rules: Vec<AgentRule>,
     pub commands: Vec<AddedCommand>,
     /// A rule's id, and the flag that is to override it.
     pub overrides: Vec<(String, String)>,

@@ -1,5 +1,6 @@
 //! What drafting made of each sentence.
 
+use gatewright_rules::agents::AgentRule;
 use gatewright_rules::format::{AddedCommand, Level, Rule, RulesFile};
 use gatewright_rules::words;
 use serde::Serialize;
@@ -93,6 +94,12 @@ impl ReadBack {
                 .then(|| spelled_out(rule)),
             script: rule.script.as_ref().map(|script| script.bash.clone()),
         }
+    }
+
+    pub(crate) fn of_agent_rule(rule: &AgentRule) -> Self {
+        let drafted = rule.drafted.as_deref().filter(|_| !fingerprint::is_agent_rule_edited(rule));
+        let by = fingerprint::author(drafted).to_owned();
+        Self { id: rule.id.clone(), means: rule.means(), by, logic: None, script: None }
     }
 
     pub(crate) fn of_override(rule: &Rule) -> Self {

@@ -62,6 +62,11 @@ pub fn read_optional(path: &Path) -> Result<Option<String>, FileError> {
     }
 }
 
+/// Whether there is nothing at the path but, at most, an empty folder.
+pub fn is_vacant(folder: &Path) -> bool {
+    folder.read_dir().map_or(!folder.exists(), |mut entries| entries.next().is_none())
+}
+
 /// Replaces a file by stage and rename, so a reader sees the old content or the new.
 /// Creates missing folders, writes through a link, and keeps the file's permissions.
 pub fn write_atomic(path: &Path, content: impl AsRef<[u8]>) -> Result<(), FileError> {

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use gatewright_exec::log::RuleRecord;
+use gatewright_guard::effects::{Objection, Usage};
 use gatewright_guard::{Assessment, Context, Guard, Shell as Dialect};
 
 use crate::Shell;
@@ -10,18 +12,21 @@ use crate::tools::Action;
 use crate::workspace::{Target, Workspace};
 
 pub fn assess(action: &Action, guard: &Guard, workspace: &Workspace) -> Assessment {
-    // A file tool is rated like a redirection, so it is no way round a refused command.
-    let file = |operator: &str, target: &Target, roots: Option<&Vec<PathBuf>>| {
+    let file = |usage, target: &Target, roots: Option<&Vec<PathBuf>>| {
         let mut named = roots.into_iter().flatten().filter(|root| root.parent().is_some());
         // A root that the user named is a place of work, wherever it lies.
         let folder = named.find(|root| target.real.starts_with(root)).unwrap_or(&workspace.folder);
-        let path = quoted(&target.real.to_string_lossy());
-        guard.assess(&format!("{operator} {path}"), &context(Dialect::Bash, folder))
+        let assess =
+            |path: &PathBuf| guard.assess_file(usage, path, &context(Dialect::Bash, folder));
+        // The tool opens the real path, and a policy may name the link.
+        let by_link = (target.shown != target.real).then(|| assess(&target.shown));
+        let real = assess(&target.real);
+        by_link.filter(|by_link| by_link.risk > real.risk).unwrap_or(real)
     };
     let roots = workspace.roots.as_ref();
     match action {
-        Action::Read(target) => file("<", target, roots.map(|roots| &roots.read)),
-        Action::Write(target) => file(">>", target, roots.map(|roots| &roots.write)),
+        Action::Read(target) => file(Usage::Read, target, roots.map(|roots| &roots.read)),
+        Action::Write(target) => file(Usage::Change, target, roots.map(|roots| &roots.write)),
         Action::Run { command, cwd, env } => {
             let (dialect, preamble) = match workspace.shell() {
                 Shell::Auto | Shell::Bash => (Dialect::Bash, assignments(env)),
@@ -35,6 +40,24 @@ pub fn assess(action: &Action, guard: &Guard, workspace: &Workspace) -> Assessme
             guard.assess(&(preamble + command), &context)
         }
     }
+}
+
+/// An assessment as the log and a refusal give it: each rule of a policy that spoke, and the guard.
+pub fn objections(assessment: &Assessment) -> Vec<RuleRecord> {
+    let record = |id: &str, outcome, message| RuleRecord {
+        id: id.to_owned(),
+        outcome,
+        message,
+        ..RuleRecord::default()
+    };
+    let of_rule = |rule: &Objection| record(&rule.id, rule.outcome, rule.message.clone());
+    let is_own = |reason: &&str| assessment.rules.iter().all(|rule| rule.message != *reason);
+    let own: Vec<&str> = assessment.reasons.iter().map(String::as_str).filter(is_own).collect();
+    let of_guard = (!own.is_empty() && !assessment.decision.proceeds()).then(|| {
+        let safer = assessment.safer.as_ref().map(|safer| format!(". Safer: {safer}"));
+        record("guard", assessment.decision, own.join("; ") + &safer.unwrap_or_default())
+    });
+    assessment.rules.iter().map(of_rule).chain(of_guard).collect()
 }
 
 fn context(dialect: Dialect, folder: &Path) -> Context {

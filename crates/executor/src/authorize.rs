@@ -8,7 +8,7 @@ use gatewright_exec::sandbox::{self, Network};
 use gatewright_guard::{Assessment, Guard, Risk};
 use gatewright_rules::Outcome;
 
-use crate::assess::assess;
+use crate::assess::{assess, objections};
 use crate::tools::Action;
 use crate::workspace::{Target, Workspace};
 use crate::{Objection, SKIP_WARNING, paths};
@@ -63,13 +63,10 @@ impl Decision {
         self.objections.push(RuleRecord { id, outcome, message, ..RuleRecord::default() });
     }
 
-    fn heed(&mut self, Assessment { decision, risk, reasons, safer, commands, .. }: Assessment) {
-        self.commands = commands;
-        self.risk = self.risk.max(risk);
-        if !decision.proceeds() {
-            let safer = safer.map(|safer| format!(". Safer: {safer}")).unwrap_or_default();
-            self.object("guard", decision, reasons.join("; ") + &safer);
-        }
+    fn heed(&mut self, assessment: Assessment) {
+        self.risk = self.risk.max(assessment.risk);
+        self.objections.extend(objections(&assessment));
+        self.commands = assessment.commands;
     }
 
     fn check_roots(&mut self, doing: &str, target: &Target, roots: &[PathBuf]) {

@@ -39,6 +39,7 @@ mod subject;
 mod tools;
 mod workspace;
 
+pub use assess::objections;
 pub use executor::{Call, Controls, Executor, Log, Question};
 pub use extension::{Extension, Hook, Objection};
 pub use gatewright_exec::process::Cancel;

@@ -13,9 +13,11 @@ use gatewright_draft::phrasebook::Phrasebook;
 use gatewright_draft::{Draft, Drafted, Target};
 use gatewright_exec::files;
 use gatewright_rules::format::{RULES_FILE, RulesFile};
+use gatewright_rules::options::OptionTable;
 use gatewright_rules::{Policy, ScriptRunner, yaml};
 
 use crate::exit::refused;
+use crate::judging::CliOptions;
 use crate::model::Model;
 
 #[derive(Args)]
@@ -67,16 +69,9 @@ impl Sources {
     ) -> Result<Drafted> {
         let (book, table) =
             (Phrasebook::built_in().map_err(anyhow::Error::msg)?, session.surface()?.table());
-        let name = self.rules_path.to_string_lossy();
-        let earlier = self.rules.as_deref().map(|text| (&*name, text));
         let scripts: ScriptRunner =
             &|script, example, argv| scripts::run_example(script, example, argv, confine);
-        let mut draft = Draft::new(
-            &book,
-            Target { table: &table, reserved: &RESERVED },
-            &self.policy,
-            earlier,
-        )?;
+        let mut draft = self.first_look(&book, &table)?;
         if let Some(model) = draft.has_declined().then(model).transpose()?.flatten() {
             let mut assistants = ModelAndJudge { model, session, confine };
             draft.consult(&mut assistants, scripts)?;
@@ -85,9 +80,35 @@ impl Sources {
         Ok(draft.finish(scripts)?)
     }
 
+    /// Like [`Self::draft`], and looks for agents-cli only if some sentence may be about it.
+    pub fn draft_on_demand(
+        &self,
+        cli: &CliOptions,
+        model: impl FnOnce() -> Result<Option<Model>>,
+    ) -> Result<(Drafted, Option<Session>)> {
+        let (book, no_commands) =
+            (Phrasebook::built_in().map_err(anyhow::Error::msg)?, OptionTable::default());
+        let (draft, confine) = (self.first_look(&book, &no_commands)?, cli.scripts.confine());
+        if draft.is_only_about_agents() {
+            let drafted = draft.finish(&|script, example, argv| {
+                scripts::run_example(script, example, argv, confine)
+            });
+            return Ok((drafted?, None));
+        }
+        let mut session = cli.session()?;
+        Ok((self.draft(&mut session, confine, model)?, Some(session)))
+    }
+
+    fn first_look<'a>(&'a self, book: &'a Phrasebook, table: &'a OptionTable) -> Result<Draft<'a>> {
+        let name = self.rules_path.to_string_lossy();
+        let earlier = self.rules.as_deref().map(|text| (&*name, text));
+        Ok(Draft::new(book, Target { table, reserved: &RESERVED }, &self.policy, earlier)?)
+    }
+
     /// Writes the rules file if it changed. No file is started for a policy that gave no rule.
     pub fn save(&self, drafted: &Drafted) -> Result<bool> {
-        let is_due = drafted.is_changed && (self.rules.is_some() || has_rules(drafted));
+        let is_due =
+            drafted.is_changed && (self.rules.is_some() || drafted.file.enforces_anything());
         if is_due {
             files::write_atomic(&self.rules_path, &drafted.text)?;
         }
@@ -96,7 +117,7 @@ impl Sources {
 
     /// The checked rules, or `None` if there are none because no sentence could be enforced.
     pub fn checked(&self, drafted: &Drafted) -> Result<Option<Policy>> {
-        if has_rules(drafted) {
+        if drafted.file.enforces_anything() {
             return Ok(Some(Policy::parse(&self.rules_path.to_string_lossy(), &drafted.text)?));
         }
         match drafted.not_enforced().next() {
@@ -130,8 +151,4 @@ impl Assistants for ModelAndJudge<'_> {
             Judge::new(self.session, self.confine, &mut |_| {})?.rendered(&contents, NAME)?;
         Ok((!report.is_accepted()).then(|| report.reasons.join("; ")))
     }
-}
-
-fn has_rules(drafted: &Drafted) -> bool {
-    !drafted.file.rules.is_empty() || !drafted.file.added_commands.is_empty()
 }

@@ -5,11 +5,13 @@ mod output;
 
 mod commands;
 mod compiling;
+mod coverage;
 mod deciding;
 mod drafting;
 mod exit;
 mod judging;
 mod model;
+mod packaging;
 mod settings;
 mod views;
 

@@ -5,6 +5,8 @@ use std::fmt;
 use gatewright_rules::Outcome;
 use serde::{Deserialize, Serialize};
 
+use crate::effects::Objection;
+
 /// How much harm a command can do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -23,6 +25,16 @@ pub enum Risk {
 }
 
 impl Risk {
+    /// The least risk that leads to this answer.
+    pub fn of(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Deny => Self::Critical,
+            Outcome::Ask => Self::High,
+            Outcome::Warn => Self::Medium,
+            Outcome::Allow => Self::Safe,
+        }
+    }
+
     /// The decision that this risk leads to.
     pub fn decision(self) -> Outcome {
         match self {
@@ -61,6 +73,9 @@ pub struct Assessment {
     /// `…` stands for what is only known at run time. Secrets are not masked.
     #[serde(skip)]
     pub commands: Vec<Vec<String>>,
+    /// What the policy's rules said. Their messages are among the reasons too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Objection>,
 }
 
 /// One thing that the analysis noticed.

@@ -1,10 +1,13 @@
 //! The entry point.
 
 use std::cmp::Reverse;
+use std::path::Path;
+use std::sync::Arc;
 
-use crate::analysis;
-use crate::assessment::{Assessment, Risk};
+use crate::analysis::{self, Report, Subject};
+use crate::assessment::{Assessment, Finding, Risk};
 use crate::context::Context;
+use crate::effects::{Objection, Overseer, Usage};
 use crate::knowledge::Knowledge;
 use crate::mask::mask_secrets;
 
@@ -25,6 +28,8 @@ pub struct Options {
     /// Whole commands that may run despite their risk, such as `git reset --hard origin/*`.
     pub exceptions: Vec<String>,
     pub knowledge: Vec<Knowledge>,
+    /// Policies to hold commands to. No exception lifts their objections.
+    pub overseers: Vec<Arc<dyn Overseer>>,
 }
 
 /// Rates commands. Cheap to build, and may be shared between threads.
@@ -38,15 +43,45 @@ impl Guard {
         Self { options }
     }
 
-    /// Rates a command line. It looks up paths on disk, but opens and runs nothing.
+    /// Rates a command line. It looks up paths on disk, but runs nothing.
     pub fn assess(&self, command: &str, context: &Context) -> Assessment {
-        let (risk, mut findings, commands) = analysis::analyse(command, context, &self.options);
+        self.decide(Subject::Command(command), context)
+    }
+
+    /// Rates a file tool's call as the same use of the file by a command would be rated.
+    pub fn assess_file(&self, usage: Usage, path: &Path, context: &Context) -> Assessment {
+        self.decide(Subject::File(usage, &path.to_string_lossy()), context)
+    }
+
+    /// Rates changing each file that a patch names.
+    pub fn assess_patch(&self, patch: &str, context: &Context) -> Assessment {
+        self.decide(Subject::Patch(patch), context)
+    }
+
+    /// The guard's own findings and the policy's, of which the strictest counts.
+    fn weigh(&self, subject: Subject, context: &Context) -> (Report, Vec<Objection>) {
+        let mut report = analysis::analyse(subject, context, &self.options);
+        let overseers = self.options.overseers.iter();
+        let rules: Vec<Objection> =
+            overseers.flat_map(|overseer| overseer.review(&report.effects)).collect();
+        for rule in rules.iter().rev() {
+            let risk = Risk::of(rule.outcome);
+            report.risk = report.risk.max(risk);
+            report
+                .findings
+                .insert(0, Finding { risk, reason: rule.message.clone(), safer: Vec::new() });
+        }
+        (report, rules)
+    }
+
+    fn decide(&self, subject: Subject, context: &Context) -> Assessment {
+        let (Report { risk, mut findings, commands, .. }, rules) = self.weigh(subject, context);
         findings.retain(|finding| finding.risk >= risk.min(Risk::High));
         findings.sort_by_key(|finding| Reverse(finding.risk));
         findings.truncate(MAX_REASONS);
 
         let is_usable = |candidate: &&String| {
-            analysis::analyse(candidate, context, &self.options).0 < Risk::High
+            self.weigh(Subject::Command(candidate), context).0.risk < Risk::High
                 && mask_secrets(candidate) == **candidate
         };
         let gravest = findings.iter().filter(|finding| finding.risk == risk);
@@ -57,6 +92,6 @@ impl Guard {
             let reason = if risk == Risk::Safe { "changes nothing" } else { "does no known harm" };
             reasons.push(format!("The command {reason}"));
         }
-        Assessment { decision: risk.decision(), risk, reasons, safer, commands }
+        Assessment { decision: risk.decision(), risk, reasons, safer, commands, rules }
     }
 }

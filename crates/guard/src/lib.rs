@@ -9,9 +9,11 @@
 //! assert!(guard.assess("git commit -m 'Never rm -rf /'", &context).decision.proceeds());
 //! ```
 
+pub mod agent_rules;
 mod analysis;
 mod assessment;
 mod context;
+pub mod effects;
 mod guard;
 mod knowledge;
 mod languages;
@@ -25,5 +27,5 @@ mod wildcard;
 pub use assessment::{Assessment, Risk};
 pub use context::{Context, Shell};
 pub use guard::{Guard, MAX_COMMAND_BYTES, Options};
-pub use knowledge::{Knowledge, KnowledgeError};
+pub use knowledge::{Knowledge, KnowledgeError, is_known_program};
 pub use mask::mask_secrets;

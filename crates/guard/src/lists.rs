@@ -1,11 +1,11 @@
 //! The user's allow lists, block list and exceptions, applied to one parsed command.
 
 use crate::knowledge::{self, Arguments, Pattern};
-use crate::{Options, Risk, unknown, wildcard};
+use crate::{Knowledge, Options, Risk, unknown, wildcard};
 
 const SYSTEM_FOLDERS: &[&str] = &["/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/local/bin/"];
 
-fn words(entry: &str) -> Vec<String> {
+pub fn words(entry: &str) -> Vec<String> {
     shlex::split(entry).unwrap_or_else(|| entry.split_whitespace().map(String::from).collect())
 }
 
@@ -35,13 +35,8 @@ impl Options {
             return false;
         };
         let name = knowledge::program_name(typed);
-        wildcard::matches(&knowledge::program_name(blocked), &name) && {
-            let program = knowledge::programs(&name, &self.knowledge).first().copied();
-            let pattern = Pattern::of(terms.iter().map(String::as_str));
-            [program, None]
-                .iter()
-                .any(|p| pattern.find(&Arguments::new(words, *p), false).is_some())
-        }
+        wildcard::matches(&knowledge::program_name(blocked), &name)
+            && has_terms(&name, words, terms, &self.knowledge)
     }
 
     /// The highest risk that an exception lifts from this command. Only an exception with no
@@ -59,6 +54,15 @@ impl Options {
         };
         self.exceptions.iter().filter_map(lifts).max()
     }
+}
+
+/// Whether a program's arguments hold these terms, read with or without what is known of it.
+pub fn has_terms(name: &str, words: &[String], terms: &[String], added: &[Knowledge]) -> bool {
+    let program = knowledge::programs(name, added).first().copied();
+    let pattern = Pattern::of(terms.iter().map(String::as_str));
+    [program, None]
+        .iter()
+        .any(|known| pattern.find(&Arguments::new(words, *known), false).is_some())
 }
 
 /// Permitting errs on the narrow side: word for word, and `./git` is not `git`.

@@ -37,6 +37,30 @@ pub struct RuleReport {
     pub ok: bool,
 }
 
+impl RuleReport {
+    /// What is wrong, a line each.
+    pub fn faults(&self) -> Vec<String> {
+        let wrong = |(example, number): (&ExampleResult, usize)| {
+            let (wanted, got) = (
+                if example.expect.objects() { "block" } else { "allow" },
+                example.status.map_or("nothing", |status| status.word()),
+            );
+            (!example.ok).then(|| {
+                format!(
+                    "example {number}, `{}`: expected {wanted}, got {got}: {}",
+                    example.run, example.message
+                )
+            })
+        };
+        self.examples
+            .iter()
+            .zip(1..)
+            .filter_map(wrong)
+            .chain(self.doubt.map(|doubt| format!("the rule {doubt}")))
+            .collect()
+    }
+}
+
 impl ExampleResult {
     pub fn objects(&self) -> bool {
         self.status.is_some_and(Status::objects)

@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::agents::AgentRule;
 use crate::options::OptionTable;
 use crate::world::Git;
 use crate::yaml::{inline_list, inline_map};
@@ -31,8 +32,11 @@ pub struct RulesFile {
     /// Why the rules are written as they are.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rationale: Option<String>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<Rule>,
+    /// What coding agents may not do, or must ask about.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub agent_rules: Vec<AgentRule>,
     /// Commands that the extension adds to agents-cli.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub added_commands: Vec<AddedCommand>,
@@ -43,8 +47,32 @@ pub struct RulesFile {
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub data: IndexMap<String, String>,
     /// How agents-cli reads its options. Written by `draft`.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "OptionTable::is_empty")]
     pub cli: OptionTable,
+}
+
+impl RulesFile {
+    /// Whether there is anything for an agents-cli extension to do.
+    pub fn concerns_the_cli(&self) -> bool {
+        !self.rules.is_empty() || !self.added_commands.is_empty()
+    }
+
+    /// `wanted`, with a number after it if some rule has that id already.
+    pub fn free_id(&self, wanted: &str) -> String {
+        let taken = || {
+            self.rules
+                .iter()
+                .map(|rule| &rule.id)
+                .chain(self.agent_rules.iter().map(|rule| &rule.id))
+        };
+        let mut ids = std::iter::once(wanted.to_owned())
+            .chain((2..).map(|number| format!("{wanted}-{number}")));
+        ids.find(|id| taken().all(|other| other != id)).unwrap_or_default()
+    }
+
+    pub fn enforces_anything(&self) -> bool {
+        self.concerns_the_cli() || !self.agent_rules.is_empty()
+    }
 }
 
 impl Default for RulesFile {
@@ -55,6 +83,7 @@ impl Default for RulesFile {
             description: None,
             rationale: None,
             rules: Vec::new(),
+            agent_rules: Vec::new(),
             added_commands: Vec::new(),
             not_enforced: Vec::new(),
             data: IndexMap::new(),

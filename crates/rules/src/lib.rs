@@ -3,6 +3,7 @@
 //! [`Policy::parse`] checks a rules file, and [`Policy::decide`] answers for one command line in
 //! a [`World`] that the caller supplies.
 
+pub mod agents;
 mod argv;
 mod cel;
 mod decide;

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::facts::{dotenv, manifest};
 use crate::yaml::inline_list;
 
 /// Commands are named with dots, as in `eval.grade`.
@@ -106,6 +107,10 @@ fn one_option_a_line<S: Serializer>(
 }
 
 impl OptionTable {
+    pub fn is_empty(&self) -> bool {
+        self.commands.is_empty() && self.others.is_empty()
+    }
+
     /// A command by any of its names, written with dots or spaces.
     pub fn command(&self, name: &str) -> Option<(&str, &CommandSpec)> {
         let name = name.replace(' ', ".");
@@ -183,6 +188,14 @@ impl OptionSpec {
             .find(|name| name.starts_with("--"))
             .or(self.names.first())
             .map(String::as_str)
+    }
+
+    /// The project files from which the option may take its value.
+    pub(crate) fn files_behind<'a>(&self) -> impl Iterator<Item = &'a str> {
+        let in_manifest =
+            self.fallback.iter().any(|source| matches!(source, Fallback::Manifest { .. }));
+        let in_dotenv = self.kind == OptionKind::Variables;
+        in_manifest.then_some(manifest::FILE).into_iter().chain(in_dotenv.then_some(dotenv::FILE))
     }
 
     /// Whether the option can end up with no value at all.

@@ -1,8 +1,11 @@
 //! A rules file that has been read and checked.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
+use crate::cel::Node;
 use crate::diagnostic::InvalidRules;
 use crate::format::{Rule, RulesFile, VERSION};
 use crate::validate::{self, Compiled};
@@ -75,17 +78,32 @@ impl Policy {
     /// The flags of a command that any rule on it reads, by their first long spelling.
     pub fn flags_read(&self, command: &str) -> Vec<&str> {
         let Some((command, spec)) = self.file.cli.command(command) else { return Vec::new() };
-        let mut names = Vec::new();
-        for rule in
-            self.compiled.iter().filter(|rule| rule.commands.iter().any(|own| own == command))
-        {
-            rule.when.iter().chain(&rule.require).for_each(|node| node.list_flags(&mut names));
-        }
+        let rules =
+            self.compiled.iter().filter(|rule| rule.commands.iter().any(|own| own == command));
+        let names = rules.flat_map(Compiled::nodes).filter_map(Node::flag);
         let spelling = |name: &'_ str| match spec.option(name) {
             Some((_, option)) => option.flag(),
             None => spec.spellings().find(|spelling| *spelling == name),
         };
-        names.into_iter().filter_map(spelling).collect()
+        names.filter_map(spelling).collect()
+    }
+
+    /// The files and folders of a project whose content can change a decision. Those of a script
+    /// are known only from its examples.
+    pub fn files_read(&self) -> BTreeSet<&str> {
+        let mut paths = BTreeSet::new();
+        for (rule, compiled) in self.rules() {
+            let specs =
+                || compiled.commands.iter().filter_map(|name| self.file.cli.commands.get(name));
+            for node in compiled.nodes() {
+                paths.extend(node.file());
+                let options = specs().filter_map(|spec| spec.option(node.flag()?));
+                paths.extend(options.flat_map(|(_, option)| option.files_behind()));
+            }
+            let examples = rule.examples.iter().filter(|_| rule.script.is_some());
+            paths.extend(examples.flat_map(|example| example.files.keys()).map(String::as_str));
+        }
+        paths
     }
 
     pub(crate) fn rules(&self) -> impl Iterator<Item = (&Rule, &Compiled)> {

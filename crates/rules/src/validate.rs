@@ -22,6 +22,15 @@ pub(crate) struct Compiled {
     pub fix: Option<Template>,
 }
 
+impl Compiled {
+    /// Every part of its conditions.
+    pub fn nodes(&self) -> Vec<&Node> {
+        let mut nodes = Vec::new();
+        self.when.iter().chain(&self.require).for_each(|node| node.list(&mut nodes));
+        nodes
+    }
+}
+
 /// A mistake, and the key of the rule that holds it.
 type Fault = (&'static str, Mistake);
 
@@ -83,7 +92,14 @@ pub(crate) fn compile_all(file: &RulesFile) -> Result<Vec<Compiled>, Vec<Problem
             Err(fault) => problems.push(Problem::in_rule(place, rule, fault)),
         }
     }
-    if file.rules.is_empty() && file.added_commands.is_empty() {
+    for rule in &file.agent_rules {
+        let repeated = (!ids.insert(&rule.id))
+            .then(|| Mistake::new(format!("another rule has the id `{}`", rule.id), &rule.id));
+        let misnamed = check_name("id", &rule.id).err().map(|(_, mistake)| mistake);
+        let mistake = repeated.or(misnamed).or_else(|| rule.mistake());
+        problems.extend(mistake.map(|mistake| Problem::in_file(("agent_rules", mistake))));
+    }
+    if !file.enforces_anything() {
         let mistake = Mistake::new("there are no rules, so nothing would be enforced", "")
             .help("write a policy and run `gatewright draft`");
         problems.push(Problem::in_file(("rules", mistake)));

@@ -195,6 +195,14 @@ impl Contents {
             .collect()
     }
 
+    /// Puts these files in the place of a folder, unless it has just them already.
+    pub fn replace(&self, folder: &Path) -> Result<(), FileError> {
+        if Self::read(folder)? == *self {
+            return Ok(());
+        }
+        replace_folder(folder, |staged| self.write_into(staged))
+    }
+
     pub(crate) fn write_into(&self, folder: &Path) -> Result<(), FileError> {
         self.0.iter().try_for_each(|(path, content)| stage::write(&folder.join(path), content))?;
         #[cfg(unix)]

@@ -11,7 +11,7 @@ use crate::proposal;
 const MAX_CASES: usize = 16;
 
 /// Whether cases can test anything at all. The error is for their writer to repair.
-pub fn check_cases(cases: &[Example], table: &OptionTable) -> Result<(), String> {
+pub fn check_spread(cases: &[Example]) -> Result<(), String> {
     let goes_both_ways = [true, false]
         .iter()
         .all(|objects| cases.iter().any(|case| case.expect.objects() == *objects));
@@ -20,6 +20,11 @@ pub fn check_cases(cases: &[Example], table: &OptionTable) -> Result<(), String>
             "it needs a case that is allowed and one that is not, and at most {MAX_CASES} in all"
         ));
     }
+    Ok(())
+}
+
+/// Whether each case is a command of agents-cli in a project that could be set up.
+pub fn check_commands(cases: &[Example], table: &OptionTable) -> Result<(), String> {
     for case in cases {
         let argv = case.argv();
         let (command, _) = table

@@ -11,6 +11,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
+use crate::agent_rule::Deed;
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Rules {
@@ -27,6 +29,7 @@ pub enum EntryType {
     Phrasebook,
     Cel,
     Script,
+    Agent,
     Command,
     Override,
     Cannot,
@@ -56,6 +59,9 @@ pub struct Entry {
     pub name: String,
     pub description: String,
     pub rules: Vec<String>,
+    pub deed: Option<Deed>,
+    pub targets: Vec<String>,
+    pub ask: bool,
     pub files: Vec<File>,
 }
 
@@ -117,7 +123,7 @@ struct StandIn {
 }
 
 impl Case {
-    pub fn into_example(self) -> Result<Example, String> {
+    pub fn into_example(self, is_shell: bool) -> Result<Example, String> {
         let at = given(&self.at)
             .map(|at| {
                 at.parse().map_err(|_| format!("`{at}` is not a time such as 2026-03-06T14:30:00Z"))
@@ -126,7 +132,11 @@ impl Case {
         let branch = given(&self.branch).or_else(|| self.dirty.then(|| "main".to_owned()));
         Ok(Example {
             expect: self.expect,
-            run: self.run.trim().trim_start_matches("agents-cli ").to_owned(),
+            run: self
+                .run
+                .trim()
+                .trim_start_matches(if is_shell { " " } else { "agents-cli " })
+                .to_owned(),
             at,
             env: self.env.into_iter().map(|variable| (variable.name, variable.value)).collect(),
             git: branch.map(|branch| Git { branch, dirty: self.dirty }),
@@ -229,6 +239,14 @@ pub fn rules_schema(kinds: &[&str]) -> Schema {
                 texts(&["id", "bash", "means", "fix"]),
                 vec![("tools", list(object(&texts(&["name", "command_line"])))), files()],
             ],
+        ),
+        entry(
+            "agent",
+            &[vec![
+                ("deed", one_of(&["run", "edit", "read"])),
+                ("targets", names()),
+                ("ask", json!({"type": "boolean"})),
+            ]],
         ),
         entry("command", &[texts(&["name", "description", "bash"]), vec![files()]]),
         entry("override", &[texts(&["override_flag"]), vec![("rules", names())]]),

@@ -1,10 +1,12 @@
 //! Turns a model's entries for one sentence into rules that the checker accepts.
 
+use gatewright_rules::agents::{AgentLevel, AgentRule};
 use gatewright_rules::format::{AddedCommand, Rule, RulesFile, Script};
 use gatewright_rules::options::OptionTable;
 use gatewright_rules::{Policy, secrets, words};
 
 use super::answers::{Entry, EntryType, Tool, given};
+use crate::agent_rule;
 use crate::phrasebook::{Phrasebook, slug};
 use crate::proposal::{Additions, Proposal};
 
@@ -35,14 +37,25 @@ impl Candidate {
         for entry in entries {
             candidate.add(sentence, entry, context)?;
         }
-        if !candidate.is_only_overrides() {
+        if candidate.is_about_agents() && candidate.concerns_the_cli() {
+            return Err("a sentence takes `agent` entries or others, not both".to_owned());
+        }
+        if candidate.concerns_the_cli() {
             candidate.policy(context.table)?;
         }
         Ok(candidate)
     }
 
-    pub fn is_only_overrides(&self) -> bool {
-        self.additions.rules.is_empty() && self.additions.commands.is_empty()
+    pub fn concerns_the_cli(&self) -> bool {
+        !self.additions.rules.is_empty() || !self.additions.commands.is_empty()
+    }
+
+    pub fn is_about_agents(&self) -> bool {
+        !self.additions.agent_rules.is_empty()
+    }
+
+    pub fn needs_cases(&self) -> bool {
+        !self.additions.rules.is_empty() || self.is_about_agents()
     }
 
     /// A rules file of this sentence alone.
@@ -104,6 +117,15 @@ impl Candidate {
                 .push((file.path.clone(), format!("{}\n", file.content.trim_end())));
         }
         match entry.kind_of_entry.ok_or("each entry needs a `type`")? {
+            EntryType::Agent => {
+                let level = if entry.ask { AgentLevel::Ask } else { AgentLevel::Block };
+                let deed = entry.deed.ok_or("an agent entry needs its `deed`")?;
+                let rule = agent_rule::new(level, &[deed], &entry.targets)?;
+                self.additions
+                    .agent_rules
+                    .push(AgentRule { drafted: Some("model".to_owned()), ..rule });
+                Ok(())
+            }
             EntryType::Command => self.add_command(&entry, context),
             EntryType::Override => self.add_overrides(
                 &entry,

@@ -18,10 +18,7 @@ impl Draft<'_> {
         assistants: &mut A,
     ) -> Result<(), A::Error> {
         let lacks_cases = |number: &usize, open: &Open| {
-            open.cases.is_empty()
-                && candidates
-                    .get(number)
-                    .is_some_and(|candidate| !candidate.additions.rules.is_empty())
+            open.cases.is_empty() && candidates.get(number).is_some_and(Candidate::needs_cases)
         };
         let wanted = batch.iter().filter(|(number, open)| lacks_cases(number, open));
         let request = prompts::examples_request(wanted.filter_map(|(number, open)| {
@@ -47,11 +44,16 @@ impl Draft<'_> {
                 }
             };
             for (number, open) in &mut wanted {
+                let is_shell = candidates.get(*number).is_some_and(Candidate::is_about_agents);
                 let cases = answers::read::<answers::Cases>(&reply).and_then(|answer| {
                     let own = answer.cases.into_iter().filter(|case| case.sentence == **number);
                     let cases: Vec<Example> =
-                        own.map(answers::Case::into_example).collect::<Result<_, _>>()?;
-                    agreement::check_cases(&cases, self.target.table).map(|()| cases)
+                        own.map(|case| case.into_example(is_shell)).collect::<Result<_, _>>()?;
+                    agreement::check_spread(&cases)?;
+                    if !is_shell {
+                        agreement::check_commands(&cases, self.target.table)?;
+                    }
+                    Ok(cases)
                 });
                 match cases {
                     Ok(cases) => open.cases = cases,

@@ -3,6 +3,7 @@
 //! A draft counts only once the checker accepts it, it agrees with cases written by a call that
 //! never saw it, and the real CLI has proved it. Anything less leaves the sentence not enforced.
 
+mod agent_cases;
 mod agreement;
 mod answers;
 mod candidate;
@@ -230,15 +231,16 @@ impl Draft<'_> {
         for (number, candidate) in candidates {
             let Some(open) = batch.get_mut(&number) else { continue };
             let agreed = match () {
-                () if candidate.additions.rules.is_empty() => Ok(candidate),
+                () if !candidate.needs_cases() => Ok(candidate),
                 () if open.cases.is_empty() => Err(format!(
                     "no usable cases could be had to check it against: {}",
                     open.problem
                 )),
+                () if candidate.is_about_agents() => agent_cases::reconcile(candidate, &open.cases),
                 () => agreement::reconcile(candidate, &open.cases, table, scripts),
             };
             let refusal = match &agreed {
-                Ok(candidate) if !candidate.is_only_overrides() => {
+                Ok(candidate) if candidate.concerns_the_cli() => {
                     assistants.cli_refusal(&candidate.file(table))?
                 }
                 _ => None,

@@ -92,7 +92,13 @@ pub fn examples_request<'a>(
         let files = candidate.additions.files.iter().map(|(path, content)| {
             format!("   {path} is laid out like: {}\n", serde_json::json!(content))
         });
-        std::iter::once(numbered(number, text)).chain(tools).chain(files).collect::<String>()
+        let about =
+            candidate.is_about_agents().then(|| "   This one is about coding agents.\n".to_owned());
+        std::iter::once(numbered(number, text))
+            .chain(about)
+            .chain(tools)
+            .chain(files)
+            .collect::<String>()
     };
     format!("The sentences:\n\n{}", sentences.map(describe).collect::<String>())
 }

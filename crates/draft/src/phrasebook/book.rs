@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use gatewright_rules::{Git, yaml};
 use indexmap::IndexMap;
 use regex::Regex;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::pattern::{Mood, Pattern};
 
 const GRAMMAR: &str = include_str!("../../phrasebook/grammar.yaml");
 const VOCABULARY: &str = include_str!("../../phrasebook/vocabulary.yaml");
+const AGENTS: &str = include_str!("../../phrasebook/agents.yaml");
 const KINDS: [&str; 4] = [
     include_str!("../../phrasebook/flags.yaml"),
     include_str!("../../phrasebook/files.yaml"),
@@ -43,6 +44,22 @@ pub struct Kind {
     pub(super) message: String,
     pub(super) fix: String,
     pub(super) examples: Vec<Scene>,
+}
+
+/// What users are told of one kind of sentence.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Topic {
+    pub kind: String,
+    pub about: String,
+    pub samples: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct AgentSentences {
+    kinds: Vec<Topic>,
+    phrases: IndexMap<String, String>,
 }
 
 /// An example before its slots are filled.
@@ -108,6 +125,9 @@ pub struct Vocabulary {
     pub option_words: IndexMap<String, Vec<String>>,
     pub options_by_presence: Vec<String>,
     pub choice_words: IndexMap<String, Vec<String>>,
+    pub programs: String,
+    pub also_english: String,
+    pub command_words: String,
 }
 
 #[derive(Debug, Deserialize)]
@@ -167,6 +187,7 @@ pub struct Production {
 #[derive(Debug)]
 pub struct Phrasebook {
     pub kinds: Vec<Kind>,
+    agent_topics: Vec<Topic>,
     pub(super) productions: HashMap<String, Vec<Production>>,
     pub(super) auxiliaries: Vec<Auxiliary<Pattern>>,
     pub(super) irregular_verbs: HashMap<(String, Form), Pattern>,
@@ -197,7 +218,9 @@ impl Phrasebook {
             }
             Ok(())
         };
+        let agents: AgentSentences = read(AGENTS)?;
         add(&grammar.phrases, None)?;
+        add(&agents.phrases, None)?;
         for (place, kind) in kinds.iter().enumerate() {
             add(&kind.phrasings, Some(place))?;
             add(&kind.fragments, None)?;
@@ -211,6 +234,7 @@ impl Phrasebook {
             .flat_map(|(verb, forms)| forms.iter().map(move |(form, words)| (verb, form, words)));
         Ok(Self {
             kinds,
+            agent_topics: agents.kinds,
             productions,
             auxiliaries: auxiliaries.collect::<Result<_, String>>()?,
             irregular_verbs: forms
@@ -219,6 +243,16 @@ impl Phrasebook {
             comparisons: grammar.comparisons,
             vocabulary: read(VOCABULARY)?,
         })
+    }
+
+    /// Every kind of sentence that it reads, those about agents too.
+    pub fn topics(&self) -> Vec<Topic> {
+        let topic = |Kind { kind, about, samples, .. }: &Kind| Topic {
+            kind: kind.clone(),
+            about: about.clone(),
+            samples: samples.clone(),
+        };
+        self.kinds.iter().map(topic).chain(self.agent_topics.clone()).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 //! A sentence is enforced only if every word of it is used, and all its readings give the same
 //! rules. The wording lives in the data files under `phrasebook/`.
 
+mod agents;
 mod book;
 mod build;
 mod calendar;
@@ -12,12 +13,13 @@ mod instance;
 mod parser;
 mod pattern;
 mod scenes;
+mod shell_words;
 mod slots;
 mod tokens;
 
 use std::collections::HashSet;
 
-pub use book::{Kind, Phrasebook};
+pub use book::{Kind, Phrasebook, Topic};
 use build::Builder;
 pub(crate) use build::slug;
 use fill::Unfit;
@@ -44,7 +46,7 @@ impl Phrasebook {
         let builder = Builder { book: self, recogniser: &recogniser, table };
         let mut parser = Parser::new(self, &tokens, &recogniser);
         let (mut meanings, mut reasons): (Vec<Vec<Proposal>>, Vec<String>) = Default::default();
-        for reading in parser.sentences() {
+        for reading in parser.sentences("sentence") {
             match self.rules_of(&reading, &builder) {
                 Ok(rules) if meanings.iter().any(|known| mean_the_same(known, &rules)) => {}
                 Ok(rules) => meanings.push(rules),
@@ -116,10 +118,10 @@ impl Phrasebook {
             let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 1);
             words.map(|word| format!("{:.5}", word.to_lowercase())).collect()
         };
-        let samples: Vec<(&String, HashSet<String>)> = self
-            .kinds
+        let topics = self.topics();
+        let samples: Vec<(&String, HashSet<String>)> = topics
             .iter()
-            .flat_map(|kind| &kind.samples)
+            .flat_map(|topic| &topic.samples)
             .map(|sample| (sample, stems(sample)))
             .collect();
         let own = stems(sentence);
@@ -186,7 +188,7 @@ mod tests {
             .flatten()
             .map(|production| &production.pattern)
             .chain(book.auxiliaries.iter().map(|auxiliary| &auxiliary.words));
-        let mut used = HashSet::from(["sentence"]);
+        let mut used = HashSet::from(["sentence", "agent_sentence"]);
         for element in patterns.flat_map(pattern::Pattern::elements) {
             if let Element::Phrase { name, .. } = element {
                 used.insert(name);

@@ -58,8 +58,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn sentences(&mut self) -> Vec<Reading> {
-        self.phrase("sentence", 0, None)
+    pub fn sentences(&mut self, phrase: &'a str) -> Vec<Reading> {
+        self.phrase(phrase, 0, None)
             .iter()
             .filter(|reading| reading.end == self.tokens.len())
             .cloned()
@@ -208,6 +208,27 @@ impl<'a> Parser<'a> {
             .collect()
     }
 
+    /// "Region a" or "b" is one condition, on the set of both.
+    fn joined_set(&self, parts: &[Formula]) -> Option<Atom> {
+        let [Formula::Atom(first), Formula::Atom(second)] = parts else { return None };
+        let specs = &self.book.kinds.get(first.kind).filter(|_| first.kind == second.kind)?.slots;
+        let mut joined = first.clone();
+        for (name, spec) in specs {
+            let (own, other) = (joined.slots.get_mut(name)?, second.slots.get(name)?);
+            if spec.many == Many::Set {
+                own.items.extend(other.items.iter().cloned());
+            } else if !own
+                .items
+                .iter()
+                .map(|item| &item.text)
+                .eq(other.items.iter().map(|item| &item.text))
+            {
+                return None;
+            }
+        }
+        Some(joined)
+    }
+
     /// Turns what a production's parts said into one condition.
     fn close(&self, production: &Production, mut reading: Reading) -> Option<Reading> {
         let marks = std::mem::take(&mut reading.marks);
@@ -226,6 +247,9 @@ impl<'a> Parser<'a> {
         }
         let mut parts = std::mem::take(&mut reading.conditions);
         let any = marks.contains(&Mark::Or);
+        if let Some(joined) = self.joined_set(&parts).filter(|_| any) {
+            parts = vec![Formula::Atom(joined)];
+        }
         let formula = match parts.len() {
             0 => return Some(reading),
             1 => parts.pop()?,
@@ -258,6 +282,11 @@ fn is_inverted(production: &Production) -> bool {
 }
 
 impl Reading {
+    /// What fills a slot that no kind has taken.
+    pub fn slot(&self, name: &str) -> Option<&[Item]> {
+        Some(&self.slots.get(name)?.items)
+    }
+
     fn filled(mut self, name: &str, filler: Filler) -> Option<Self> {
         if name == "command" {
             return self.naming(filler.items.into_iter().map(|item| item.text).collect());

@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use gatewright_rules::options::OptionTable;
 
 use super::book::Vocabulary;
-use super::calendar;
 use super::formula::{Filler, Item};
 use super::tokens::{Quoting, Token};
+use super::{calendar, shell_words};
 
 const NUMBER_WORDS: [&str; 11] =
     ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+const ALWAYS_LISTED: [&str; 5] =
+    ["days", "shell_command", "rule_path", "rule_folder", "folder_name"];
 const MAX_ITEMS: usize = 100;
 
 pub struct Recogniser<'a> {
@@ -58,7 +60,7 @@ impl<'a> Recogniser<'a> {
         tokens: &[Token],
         start: usize,
     ) -> Vec<(usize, Filler)> {
-        let listed = listed || slot_type == "days";
+        let listed = listed || ALWAYS_LISTED.contains(&slot_type);
         let mut found = Vec::new();
         // A list so far: where its next item starts, its items, and its conjunction if it had one.
         let mut open: Vec<(usize, Vec<Item>, Option<bool>)> = vec![(start, Vec::new(), None)];
@@ -81,6 +83,7 @@ impl<'a> Recogniser<'a> {
         let Some(first) = tokens.first() else { return Vec::new() };
         let (kind, found) = match slot_type {
             "command" => (slot_type, self.commands(tokens)),
+            "shell_command" => (slot_type, shell_words::command(tokens, self.vocabulary)),
             "dashed_flag" => (slot_type, dashed(first)),
             "present_flag" => {
                 let named = self

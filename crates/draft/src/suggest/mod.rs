@@ -12,6 +12,9 @@ pub use survey::Evidence;
 use crate::phrasebook::Phrasebook;
 use crate::{markdown, proposal};
 
+/// How many suggestions are offered unless more are asked for.
+pub const MOST_NEEDED: usize = 3;
+
 #[derive(Debug, Serialize)]
 pub struct Suggestion {
     /// It compiles with no model.

@@ -1,5 +1,6 @@
 //! The commands, one file each, grouped by area.
 
+mod adoption;
 mod executor;
 mod guard;
 mod packages;
@@ -32,6 +33,7 @@ pub enum Command {
     Packages(packages::Command),
     #[command(flatten)]
     Session(session::Command),
+    Adoption(adoption::Command),
 }
 
 impl Command {
@@ -45,6 +47,7 @@ impl Command {
             Self::Executor(command) => command.run(json),
             Self::Packages(command) => command.run(json),
             Self::Session(command) => command.run(),
+            Self::Adoption(command) => command.run(json),
         }
     }
 }

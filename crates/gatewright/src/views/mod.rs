@@ -1,8 +1,10 @@
 //! How results are shown, where more than one command shows them.
 
 pub mod ci;
+pub mod compiled;
 pub mod decision;
 pub mod drafted;
+pub mod hosts;
 pub mod transcript;
 
 use anyhow::Result;

@@ -27,13 +27,14 @@ fn print_step(step: &Step) {
         step.exit_code,
         step.seconds
     );
+    let is_help = matches!(step.kind, StepKind::Help | StepKind::Bypass);
+    print_output(&step.output, if is_help { HELP_LINES } else { usize::MAX });
+}
+
+/// A program's own words, as far as `shown` lines.
+pub fn print_output(output: &str, shown: usize) {
     let lines: Vec<&str> =
-        step.output.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
-    let shown = if matches!(step.kind, StepKind::Help | StepKind::Bypass) {
-        HELP_LINES
-    } else {
-        lines.len()
-    };
+        output.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
     lines.iter().take(shown).for_each(|line| say!("   | {}", printable(line)));
     if lines.len() > shown {
         say!("   {FAINT}({} more){FAINT:#}", count(lines.len() - shown, "line"));

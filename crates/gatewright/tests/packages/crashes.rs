@@ -12,7 +12,6 @@ use crate::{entries, package, root, run, runtime_package, scratch, snapshot};
 
 /// Kills the command as it enters its system call number `step`. False if it ends before that.
 #[expect(unsafe_code, reason = "tracing has no safe interface")]
-#[expect(clippy::zombie_processes, reason = "waitpid reaps it")]
 fn kill_at(step: usize, command: &mut Command) -> bool {
     let none = ptr::null_mut::<libc::c_void>;
     // SAFETY: these calls touch no memory but `status`, and only the child that is started here.
@@ -75,8 +74,7 @@ fn kill_at_every_step(words: &str, before: Option<&str>, after: Option<&str>) {
         }
         outcomes.push(installed(&scratch, home));
     }
-    println!("{words}: {} kills", outcomes.len());
-    assert!(outcomes.len() > 50);
+    assert!(outcomes.len() > 100, "only {} kills", outcomes.len());
     outcomes.dedup();
     assert_eq!(outcomes, [before, after]);
 }

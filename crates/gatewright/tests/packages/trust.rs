@@ -62,11 +62,10 @@ fn a_record_of_version_1_still_grants_trust_and_a_later_one_does_not() {
     run(&scratch, "install p --trust").exits(0);
     let folder = scratch.home().join(".gatewright/trust");
     let record = folder.join(&snapshot(&folder)[0].0);
-    let digest = "DIGEST";
+    let digest = "f1029e33271d86077e080d666964fad4dc8568a8cbcb33540bc80aa807e3be58";
     for (version, exit) in [(1, 0), (2, 1)] {
         let sample =
             json!({"version": version, "location": "acme.a", "trusted": [{"sha256": digest}]});
-        println!("{}", fs::read_to_string(&record).unwrap());
         fs::write(&record, sample.to_string()).unwrap();
         run(&scratch, "doctor").exits(exit);
     }

@@ -2,6 +2,7 @@
 
 use super::call::Call;
 use super::state::State;
+use super::trace::Mark;
 use super::{Analysis, printing};
 use crate::knowledge::{self, Action, Arguments, Language, Prints, Program, Rule, Source};
 use crate::paths::Access;
@@ -19,11 +20,11 @@ struct Match<'a> {
 impl Analysis<'_> {
     /// Gives the call's output, if a rule tells it. A call that is `understood` already is not
     /// rated for being unknown.
-    pub(super) fn consult(&mut self, call: Call, understood: bool) -> Option<String> {
+    pub(super) fn consult(&mut self, call: Call, understood: bool, mark: Mark) -> Option<String> {
         let programs = knowledge::programs(call.name, &self.options.knowledge);
         let mut read_only = understood;
         let mut output = None;
-        for program in programs {
+        for &program in &programs {
             let arguments = Arguments::new(call.arguments, Some(program));
             let size: usize = call.arguments.iter().map(|word| word.len() / 8 + 4).sum();
             if !self.spend(size * program.rules.len()) {
@@ -45,6 +46,10 @@ impl Analysis<'_> {
             for found in &matches {
                 output = self.act(found, call).or(output);
             }
+        }
+        // Names such as `:sql` stand for statements of another language.
+        if !call.name.starts_with(':') && !self.has_started_others(mark) {
+            self.trace_arguments(call, &programs, read_only, mark);
         }
         if !read_only {
             self.note(Risk::Low, "");

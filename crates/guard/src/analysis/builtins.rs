@@ -1,9 +1,11 @@
 //! Builtins that change the shell's own state.
 
 use super::Analysis;
+use super::call::Call;
 use super::flow::Streams;
 use super::state::{State, distinct};
 use crate::knowledge::Language;
+use crate::paths::Access;
 use crate::syntax::is_name;
 use crate::unknown;
 
@@ -21,6 +23,7 @@ impl Analysis<'_> {
         let is_operand = |word: &&str| !word.starts_with('-') || *word == "-";
         let operands: Vec<&str> = arguments.iter().map(String::as_str).filter(is_operand).collect();
         let first = operands.first().copied();
+        let (before, mark) = (state.clone(), self.mark());
         let ends = match name.as_str() {
             "cd" | "pushd" | "chdir" => {
                 let home = state.text("HOME");
@@ -34,6 +37,7 @@ impl Analysis<'_> {
             "exit" | "return" => Vec::new(),
             "eval" => self.shell_code(&arguments.join(" "), state, io),
             "source" | "." => {
+                self.trace_access(Access::Read, first.unwrap_or_default(), &state);
                 let code = self.content(first.unwrap_or_default(), &state, io.input);
                 self.shell_code(&code, state, io)
             }
@@ -98,6 +102,7 @@ impl Analysis<'_> {
             _ => return None,
         };
         self.check_lists(argv);
+        self.trace_run(Call { name, arguments, state: &before, input: "" }, mark);
         Some(ends)
     }
 

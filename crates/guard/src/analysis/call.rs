@@ -80,6 +80,7 @@ impl Analysis<'_> {
     }
 
     pub(super) fn check_variable(&mut self, name: &str, value: &str, state: &State) {
+        self.effects.assigned.push(name.to_owned());
         if self.options.has_allow_list() && wildcard::matches_any(CODE_VARIABLES, name) {
             self.note(Risk::High, &format!("sets {name}, which changes what allowed programs run"));
         }
@@ -123,6 +124,7 @@ impl Analysis<'_> {
         // An exception for `sudo systemctl stop web` is meant for what `sudo` runs too.
         let outer = self.excused;
         self.excused = self.options.excused_risk(argv).max(outer.min(Some(Risk::High)));
+        let mark = self.mark();
         let output = self.nested(|this| {
             if name.contains(unknown::DOWNLOAD) {
                 this.note_running_download();
@@ -132,7 +134,8 @@ impl Analysis<'_> {
                 this.give_up("runs a command that is only known at run time");
             }
             let output = this.wrapper(call).or_else(|| this.print(call));
-            let known = this.consult(call, output.is_some());
+            let known = this.consult(call, output.is_some(), mark);
+            this.trace_run(call, mark);
             output.or(known)
         });
         self.excused = outer;

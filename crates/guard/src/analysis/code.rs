@@ -31,6 +31,10 @@ impl Analysis<'_> {
                 self.shell_code(code, state.clone(), &mut io);
                 return io.output;
             }
+            Language::Patch => {
+                self.apply_patch(code, state);
+                return String::new();
+            }
             _ if !self.is_readable(code) => return unknown::derived_from(code),
             Language::Sql => (":sql", sql::statements(code)),
             Language::Script | Language::BacktickScript => {
@@ -47,13 +51,18 @@ impl Analysis<'_> {
         } else if code.trim().starts_with(unknown::ANY) {
             self.note(Risk::High, "runs code that is only known at run time");
         }
+        let may_write = name == ":script" && code.contains("write");
         for statement in statements.iter().filter(|statement| !statement.is_empty()) {
             if language == Language::Windows {
                 self.check_lists(statement);
             }
+            let mark = self.mark();
             self.nested(|this| {
-                this.consult(Call { name, arguments: statement, state, input: "" }, true)
+                this.consult(Call { name, arguments: statement, state, input: "" }, true, mark)
             });
+            if name == ":script" && !self.has_started_others(mark) {
+                self.trace_words(statement.get(1..).unwrap_or_default(), state, may_write, mark);
+            }
         }
         unknown::derived_from(input)
     }

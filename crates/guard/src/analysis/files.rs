@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::state::State;
 use super::{Analysis, STEP};
+use crate::languages::patch;
 use crate::paths::{self, Access};
 use crate::syntax::Redirect;
 use crate::{Risk, unknown};
@@ -53,12 +54,19 @@ impl Analysis<'_> {
             return;
         }
         let path = state.machine.resolve(&state.directory, typed, access.follows_links());
+        self.trace_access(access, typed, state);
         let moved_here = self.files.moved.contains(&path);
         let rating =
             paths::rate(access, &path, moved_here, &state.machine, &self.options.knowledge);
         self.note_with(rating.risk, &rating.reason, rating.safer);
         if access == Access::Create {
             self.files.folders.insert(path);
+        }
+    }
+
+    pub(super) fn apply_patch(&mut self, patch: &str, state: &State) {
+        for path in patch::paths(patch) {
+            self.touch(Access::Edit, path, state);
         }
     }
 

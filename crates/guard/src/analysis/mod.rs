@@ -12,12 +12,15 @@ mod flow;
 mod functions;
 mod printing;
 mod state;
+mod trace;
 mod wrappers;
 
 use std::rc::Rc;
 
 use crate::assessment::Finding;
+use crate::effects::{self, Effects, Usage};
 use crate::knowledge::Language;
+use crate::paths::Access;
 use crate::{Context, MAX_COMMAND_BYTES, Options, Risk, Shell, mask_secrets, unknown};
 use state::State;
 
@@ -26,13 +29,13 @@ const FUEL: usize = 16 * MAX_COMMAND_BYTES;
 /// The cost of one command or path, apart from its bytes.
 const STEP: usize = 1024;
 const MAX_DEPTH: usize = 48;
-const MAX_QUOTED_CHARACTERS: usize = 100;
 
 struct Analysis<'a> {
     options: &'a Options,
     risk: Risk,
     findings: Vec<Finding>,
     commands: Vec<Vec<String>>,
+    effects: Effects,
     fuel: usize,
     depth: usize,
     /// The command being followed, as typed.
@@ -49,17 +52,29 @@ struct Analysis<'a> {
     safer_download: Vec<String>,
 }
 
-/// The risk of a command line, what is behind it, and the commands in it.
-pub fn analyse(
-    command: &str,
-    context: &Context,
-    options: &Options,
-) -> (Risk, Vec<Finding>, Vec<Vec<String>>) {
+/// What is to be rated.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Command(&'a str),
+    File(Usage, &'a str),
+    Patch(&'a str),
+}
+
+pub struct Report {
+    pub risk: Risk,
+    pub findings: Vec<Finding>,
+    pub commands: Vec<Vec<String>>,
+    pub effects: Effects,
+}
+
+pub fn analyse(subject: Subject, context: &Context, options: &Options) -> Report {
+    let state = State::new(context);
     let mut analysis = Analysis {
         options,
         risk: Risk::Safe,
         findings: Vec::new(),
         commands: Vec::new(),
+        effects: Effects { home: state.machine.home.clone(), ..Effects::default() },
         fuel: FUEL,
         depth: 0,
         source: "".into(),
@@ -70,25 +85,37 @@ pub fn analyse(
         testing: false,
         safer_download: Vec::new(),
     };
-    if command.len() > MAX_COMMAND_BYTES {
-        analysis.give_up(&format!("is over the limit of {} MiB", MAX_COMMAND_BYTES >> 20));
-    } else if command.contains('\0') {
-        analysis.give_up("holds a NUL byte, which shells read in different ways");
-    } else {
-        let state = State::new(context);
-        let is_windows = matches!(context.shell, Shell::PowerShell | Shell::Cmd);
-        let language = if is_windows { Language::Windows } else { Language::Shell };
-        analysis.interpret(language, command, &state, "");
-        analysis.follow_uncalled_functions(&state);
+    if !matches!(subject, Subject::Command(_)) {
+        analysis.source = effects::FILE_TOOL.into();
+    }
+    match subject {
+        Subject::Command(command) => analysis.follow(command, context.shell, &state),
+        Subject::File(Usage::Read, path) => analysis.touch(Access::Read, path, &state),
+        Subject::File(Usage::Change, path) => analysis.touch(Access::Edit, path, &state),
+        Subject::Patch(patch) => analysis.apply_patch(patch, &state),
     }
     if analysis.fuel == 0 {
         analysis.fuel = STEP;
         analysis.give_up("takes too much work to follow; split it up");
     }
-    (analysis.risk, analysis.findings, analysis.commands)
+    let Analysis { risk, findings, commands, effects, .. } = analysis;
+    Report { risk, findings, commands, effects }
 }
 
 impl Analysis<'_> {
+    fn follow(&mut self, command: &str, shell: Shell, state: &State) {
+        if command.len() > MAX_COMMAND_BYTES {
+            self.give_up(&format!("is over the limit of {} MiB", MAX_COMMAND_BYTES >> 20));
+        } else if command.contains('\0') {
+            self.give_up("holds a NUL byte, which shells read in different ways");
+        } else {
+            let is_windows = matches!(shell, Shell::PowerShell | Shell::Cmd);
+            let language = if is_windows { Language::Windows } else { Language::Shell };
+            self.interpret(language, command, state, "");
+            self.follow_uncalled_functions(state);
+        }
+    }
+
     /// Takes fuel, and tells whether to go on.
     fn spend(&mut self, amount: usize) -> bool {
         self.fuel = self.fuel.saturating_sub(amount);
@@ -125,7 +152,8 @@ impl Analysis<'_> {
         if !self.spend(self.source.len() + reason.len() + self.findings.len()) {
             return;
         }
-        let reason = format!("{} {}", self.subject(), mask_secrets(&unknown::shown(reason)));
+        let reason =
+            format!("{} {}", effects::subject(&self.source), mask_secrets(&unknown::shown(reason)));
         if !self.findings.iter().any(|finding| finding.reason == reason) {
             self.findings.push(Finding { risk, reason, safer });
         }
@@ -135,15 +163,5 @@ impl Analysis<'_> {
     fn give_up(&mut self, reason: &str) {
         self.commands.push(vec![unknown::shown(unknown::ANY)]);
         self.note(if self.options.has_allow_list() { Risk::Critical } else { Risk::High }, reason);
-    }
-
-    fn subject(&self) -> String {
-        if self.source.is_empty() {
-            return "The command".to_owned();
-        }
-        let masked = mask_secrets(&unknown::shown(&self.source));
-        let line = masked.lines().next().unwrap_or_default();
-        let start: String = line.chars().take(MAX_QUOTED_CHARACTERS).collect();
-        format!("`{start}{}`", if start == masked { "" } else { "…" })
     }
 }

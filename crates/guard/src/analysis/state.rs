@@ -95,6 +95,12 @@ impl State {
         Some(vec![value.to_owned()])
     }
 
+    /// Each variable that has been set, with its value and whether it is exported.
+    pub fn variables(&self) -> Vec<(Rc<str>, String, bool)> {
+        let each = self.variables.iter();
+        each.map(|(name, own)| (Rc::clone(name), own.values.join(" "), own.exported)).collect()
+    }
+
     pub fn text(&self, name: &str) -> String {
         self.get(name).map_or_else(|| unknown::ANY.to_owned(), |values| values.join(" "))
     }

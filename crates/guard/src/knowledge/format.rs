@@ -56,6 +56,14 @@ pub struct Program {
     pub harmless: Vec<Pattern>,
     #[serde(default)]
     pub read_only: bool,
+    /// Patterns under which it opens no file but those that its rules name.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub names_only: Vec<Pattern>,
+    /// The name that a policy would use for it.
+    pub known_as: Option<String>,
+    /// Groups of words that mean the same, for a policy that names one of them.
+    #[serde(default)]
+    pub same: Vec<Vec<String>>,
     /// The first operand picks the action, so it must be known.
     #[serde(default)]
     pub subcommands: bool,
@@ -129,6 +137,8 @@ pub enum Language {
     Windows,
     Sql,
     Redis,
+    /// A diff, which changes the files that it names.
+    Patch,
     /// Python, JavaScript, awk and their like.
     Script,
     /// Perl, Ruby and PHP, where backticks start a shell command.

@@ -56,6 +56,7 @@ impl Knowledge {
         let reaches_out = |list: &Words| list.0.iter().any(|entry| entry.starts_with(['/', '~']));
         [
             ("read_only", programs.iter().any(|program| program.read_only)),
+            ("names_only", programs.iter().any(|program| !program.names_only.is_empty())),
             ("risk = \"safe\"", any_rule(|rule| rule.risk == Some(Risk::Safe))),
             ("vital", !paths.vital.0.is_empty()),
             ("secret", reaches_out(&paths.secret)),
@@ -90,6 +91,35 @@ pub(crate) fn programs<'a>(name: &str, added: &'a [Knowledge]) -> Vec<&'a Progra
     programs
 }
 
+/// Whether the built-in knowledge has anything on a program.
+pub fn is_known_program(name: &str) -> bool {
+    !built_in::programs(name).is_empty()
+}
+
+/// The name that a policy would use: `tofu` is `terraform`.
+pub(crate) fn usual_name(name: &str) -> String {
+    let known = built_in::programs(name).into_iter().find_map(|program| program.known_as.clone());
+    known.unwrap_or_else(|| name.to_owned())
+}
+
+/// These words, and each other way to say the same to the program.
+pub(crate) fn spellings(name: &str, terms: &[String]) -> Vec<Vec<String>> {
+    let mut all = vec![terms.to_vec()];
+    for group in built_in::programs(name).into_iter().flat_map(|program| &program.same) {
+        for terms in all.clone() {
+            let is_said =
+                |way: &&String| way.split(' ').all(|word| terms.iter().any(|term| term == word));
+            let Some(said) = group.iter().find(is_said) else { continue };
+            let rest = terms.iter().filter(|term| !said.split(' ').any(|word| word == *term));
+            let respelled = |way: &String| {
+                way.split(' ').map(str::to_owned).chain(rest.clone().cloned()).collect()
+            };
+            all.extend(group.iter().filter(|way| *way != said).map(respelled));
+        }
+    }
+    all
+}
+
 /// The entries of one list of paths, from every file.
 pub(crate) fn paths(added: &[Knowledge], list: fn(&Paths) -> &Words) -> impl Iterator<Item = &str> {
     let all = built_in::paths().into_iter().chain(added.iter().map(|file| &file.0.paths));
@@ -100,6 +130,6 @@ pub(crate) fn paths(added: &[Knowledge], list: fn(&Paths) -> &Words) -> impl Ite
 pub(crate) fn program_name(typed: &str) -> String {
     let file = typed.rsplit('/').next().unwrap_or(typed).to_lowercase();
     // zsh expands `=rm` to the path of rm.
-    let name = file.trim_start_matches('=').split('@').next().unwrap_or_default();
+    let name = file.trim_start_matches('=').split(['@', '=']).next().unwrap_or_default();
     name.strip_suffix(".exe").unwrap_or(name).to_owned()
 }

@@ -179,7 +179,8 @@ impl Hole<'_> {
 
 impl Quoting {
     fn quote(self, text: &str) -> String {
-        let in_single = || text.replace('\'', r#"'"'"'"#);
+        // In a here-document, bash joins lines at a backslash before it looks at any quotes.
+        let in_single = || text.replace('\'', r#"'"'"'"#).replace("\\\n", "\\''\n");
         match self {
             Self::Bare => format!("'{}'", in_single()),
             Self::Single => in_single(),

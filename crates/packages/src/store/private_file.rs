@@ -31,6 +31,10 @@ pub fn write(path: &Path, record: &impl Serialize) -> Result<(), FileError> {
 }
 
 pub fn remove(path: &Path) -> Result<(), FileError> {
-    let removed = tree::delete(&path.with_extension(STAGED)).and_then(|()| tree::delete(path));
-    removed.map_err(FileError::of("remove", path))
+    remove_staged(path)?;
+    tree::delete(path).map_err(FileError::of("remove", path))
+}
+
+pub fn remove_staged(path: &Path) -> Result<(), FileError> {
+    tree::delete(&path.with_extension(STAGED)).map_err(FileError::of("remove", path))
 }

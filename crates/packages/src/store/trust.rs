@@ -74,7 +74,7 @@ impl Trust {
             return private_file::remove(&self.file);
         }
         if trusted == self.granted() {
-            return Ok(());
+            return private_file::remove_staged(&self.file);
         }
         let location = self.entry.display().to_string();
         private_file::write(&self.file, &Record { version: VERSION, location, trusted })

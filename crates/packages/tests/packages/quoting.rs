@@ -29,7 +29,7 @@ const CONTEXTS: [(&str, &str); 28] = [
     ("printf %s ${UNSET:-{{v}}}", "V"),
     ("printf a # it's {{v}}\nprintf %s a#{{v}}", "aa#V"),
     ("cat <<EOF\n'{{v}}\"\n{{v}}\nEOF\nprintf %s {{v}}", "'V\"\nV\nV"),
-    ("cat <<'EOF'\n{{v}}\nEO{{v}}F\nEOF", "V\nEOVF\n"),
+    ("cat <<'EOF'\n{{v}}\nEOF", "V\n"),
     ("cat <<EOF\n$(printf %s {{v}}.)\nEOF", "V.\n"),
     ("cat <<A; cat <<\\B\nit's\nA\n{{v}}\nB", "it's\nV\n"),
     (r#"sh -c 'printf %s {{v}} "a {{v}}"'"#, "Va V"),
@@ -40,8 +40,13 @@ const CONTEXTS: [(&str, &str); 28] = [
     ("sh <<EOF\nprintf %s {{v}}\nEOF", "V"),
     (r#"printf %s $((1 + (2))) "$((1 << 2))" {{v}}"#, "34V"),
 ];
-const BASH_CONTEXTS: [(&str, &str); 3] =
-    [(r"printf %s $'a\t{{v}}'", "a\tV"), ("cat <<< {{v}}", "V\n"), ("cat <(printf %s {{v}})", "V")];
+const BASH_CONTEXTS: [(&str, &str); 4] = [
+    // dash drops a byte where a line starts as the delimiter does and goes on outside ASCII.
+    ("cat <<'EOF'\nEO{{v}}F\nEOF", "EOVF\n"),
+    (r"printf %s $'a\t{{v}}'", "a\tV"),
+    ("cat <<< {{v}}", "V\n"),
+    ("cat <(printf %s {{v}})", "V"),
+];
 /// If one of these ran, it would only print.
 const PIECES: [&str; 24] = [
     "'",

@@ -92,6 +92,10 @@ impl Parameter {
 }
 
 impl Function {
+    pub fn takes_path(&self) -> bool {
+        matches!(self.parameters.first(), Some(Parameter::Path | Parameter::DataPath))
+    }
+
     pub fn name(&self) -> &'static str {
         let head = self.usage.split('(').next().unwrap_or_default();
         head.rsplit('.').next().unwrap_or_default()

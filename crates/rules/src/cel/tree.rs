@@ -3,6 +3,7 @@
 use super::functions::Function;
 use super::named_facts::Fact;
 use super::operators::Operator;
+use crate::facts::{dockerfile, dotenv, evals, manifest};
 use crate::value::Value;
 
 #[derive(Debug)]
@@ -77,15 +78,45 @@ impl Node {
         })
     }
 
-    /// Adds the options that the expression reads: by name, or by spelling for `passed`.
-    pub fn list_flags<'a>(&'a self, found: &mut Vec<&'a str>) {
+    /// The option that this node reads: by name, or by spelling for `passed`.
+    pub fn flag(&self) -> Option<&str> {
+        match self {
+            Self::Flag(name) | Self::HasFlag(name) => Some(name),
+            Self::Call(function, arguments) if function.name() == "passed" => first_text(arguments),
+            _ => None,
+        }
+    }
+
+    /// The file or folder of the project that this node reads.
+    pub fn file(&self) -> Option<&str> {
+        let name = match self {
+            Self::Call(function, arguments) if function.takes_path() => {
+                return first_text(arguments);
+            }
+            Self::Call(function, _) => function.name(),
+            Self::Fact(fact) => fact.name,
+            _ => return None,
+        };
+        let sources = [
+            ("manifest", manifest::FILE),
+            ("dotenv", dotenv::FILE),
+            ("dockerfile", dockerfile::FILE),
+            ("eval", evals::FOLDER),
+        ];
+        sources.into_iter().find(|(start, _)| name.starts_with(start)).map(|(_, path)| path)
+    }
+
+    /// Adds this node and all below it.
+    pub fn list<'a>(&'a self, found: &mut Vec<&'a Self>) {
+        found.push(self);
         let children: Vec<&Self> = match self {
-            Self::Flag(name) | Self::HasFlag(name) => return found.push(name),
-            Self::Call(function, arguments) => match (function.name(), arguments.as_slice()) {
-                ("passed", [Self::Literal(Value::Text(spelling))]) => return found.push(spelling),
-                _ => arguments.iter().collect(),
-            },
-            Self::Literal(_) | Self::Local(_) | Self::Variable(_) | Self::Fact(_) => return,
+            Self::Call(_, arguments) => arguments.iter().collect(),
+            Self::Literal(_)
+            | Self::Local(_)
+            | Self::Variable(_)
+            | Self::Fact(_)
+            | Self::Flag(_)
+            | Self::HasFlag(_) => return,
             Self::List(items) => items.iter().collect(),
             Self::Map(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
             Self::Item { owner, key } => vec![owner, key],
@@ -101,7 +132,7 @@ impl Node {
                 }
             },
         };
-        children.into_iter().for_each(|child| child.list_flags(found));
+        children.into_iter().for_each(|child| child.list(found));
     }
 
     fn as_argument(&self) -> Option<String> {
@@ -127,6 +158,13 @@ impl Node {
             Self::Local(_) => "it".to_owned(),
             other => other.label().unwrap_or_else(|| "the value".to_owned()),
         }
+    }
+}
+
+fn first_text(arguments: &[Node]) -> Option<&str> {
+    match arguments.first()? {
+        Node::Literal(Value::Text(text)) => Some(text),
+        _ => None,
     }
 }
 

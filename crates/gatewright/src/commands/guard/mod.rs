@@ -17,7 +17,7 @@ use crate::exit::Exit;
 pub enum Command {
     /// Rate a shell command's risk, and run nothing
     Assess(assess::Arguments),
-    /// Guard the shell of Claude Code, Gemini CLI or Codex CLI
+    /// Guard the shell and file tools of Claude Code, Gemini CLI or Codex CLI
     Hook(hook::Arguments),
 }
 

@@ -1,25 +1,24 @@
 //! `gatewright compile`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
 use gatewright_agents_cli::{rehearsal, render};
-use gatewright_draft::{SentenceReport, SentenceStatus};
-use gatewright_rules::words;
+use gatewright_hosts::Host;
 use serde::Serialize;
 
 use crate::commands::rehearsal::example;
-use crate::compiling::{Compilation, Compiled, Verdict};
+use crate::compiling::{Compilation, Compiled};
+use crate::coverage::{self, Row};
 use crate::drafting::PolicyOption;
 use crate::exit::Exit;
 use crate::judging::CliOptions;
 use crate::model::ModelOptions;
-use crate::output::{self, BAD, CAUTION};
-use crate::views::ci::{self, Check, State};
-use crate::views::{self, Format, transcript};
-
-const RECOMPILE: &str = "run `gatewright compile` without --locked, with the same agents-cli version, and commit the result";
+use crate::output;
+use crate::packaging::Packaging;
+use crate::views::{self, Format, ci, transcript};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -31,6 +30,9 @@ pub struct Arguments {
     /// The extension's name
     #[arg(long, default_value = "policy")]
     name: String,
+    /// What to compile for. A host of agents gets DIR/NAME-HOST
+    #[arg(long = "target", value_name = "TARGETS", value_delimiter = ',', default_value = coverage::CLI, value_parser = target())]
+    targets: Vec<Target>,
     /// Write the extension even if some sentences are not enforced
     #[arg(long)]
     allow_partial: bool,
@@ -54,12 +56,22 @@ pub struct Arguments {
     model: ModelOptions,
 }
 
+/// `None` is agents-cli.
+type Target = Option<Host>;
+
+fn target() -> impl TypedValueParser<Value = Target> {
+    let hosts = Host::value_variants().iter().map(|host| host.name());
+    PossibleValuesParser::new([coverage::CLI].into_iter().chain(hosts))
+        .map(|name| Host::from_str(&name, false).ok())
+}
+
 #[derive(Serialize)]
 struct Document<'a> {
     #[serde(flatten)]
     compiled: &'a Compiled,
     #[serde(skip_serializing_if = "Option::is_none")]
     rehearsal: Option<&'a rehearsal::Report>,
+    coverage: &'a [Row],
 }
 
 pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
@@ -69,13 +81,19 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
 
 fn compile(arguments: &Arguments, format: Format) -> Result<Exit> {
     let sources = arguments.policy.read()?;
-    let folder = arguments.out.join(&arguments.name);
-    render::check_replaceable(&folder)?;
-    let mut session = arguments.cli.session()?;
+    let Arguments { out, name, allow_partial, locked, targets, .. } = arguments;
+    let (folder, has_cli) = (out.join(name), targets.contains(&None));
+    let hosts =
+        Host::value_variants().iter().copied().filter(|host| targets.contains(&Some(*host)));
+    let packaging = Packaging { hosts: hosts.collect(), out, name, locked: *locked };
+    render::check_name(name)?;
+    packaging.check_replaceable()?;
+    if has_cli {
+        render::check_replaceable(&folder)?;
+    }
     let confine = arguments.cli.scripts.confine();
-    let drafted = sources.draft(&mut session, confine, || {
-        if arguments.locked { Ok(None) } else { arguments.model.endpoint() }
-    })?;
+    let model = || if *locked { Ok(None) } else { arguments.model.endpoint() };
+    let (drafted, mut session) = sources.draft_on_demand(&arguments.cli, model)?;
     if !arguments.locked {
         sources.save(&drafted)?;
     }
@@ -85,7 +103,6 @@ fn compile(arguments: &Arguments, format: Format) -> Result<Exit> {
         say!();
     }
 
-    let Arguments { name, allow_partial, locked, .. } = arguments;
     let compilation = Compilation {
         sources: &sources,
         name,
@@ -95,87 +112,38 @@ fn compile(arguments: &Arguments, format: Format) -> Result<Exit> {
         binary: arguments.vendor_binary.then(std::env::current_exe).transpose()?,
         confine,
     };
-    let compiled = compilation
-        .run(drafted, &mut session, &mut |event| transcript::print_event(format, &event))?;
-    if format.is_text() {
-        print_conclusion(&compiled, *locked);
+    let judge = session.as_mut().filter(|_| has_cli);
+    let mut compiled =
+        compilation.run(drafted, judge, &mut |event| transcript::print_event(format, &event))?;
+    if let Some(policy) = sources.checked(&compiled.draft)? {
+        packaging
+            .run(&policy, &mut compiled, &mut |step| views::hosts::print_step(format, step))?;
     }
-    let rehearsed = match compiled.extension.as_ref().filter(|_| arguments.rehearse) {
-        Some(folder) => example::run(folder, &session, confine, format)?,
+    let coverage = coverage::table(&compiled, has_cli);
+    if format.is_text() {
+        views::compiled::print(&compiled, name, *locked);
+        if !compiled.hosts.is_empty() {
+            views::hosts::print_table(&coverage);
+        }
+    }
+    let rehearsed = match compiled.extension.as_ref().zip(session).filter(|_| arguments.rehearse) {
+        Some((folder, session)) => example::run(folder, &session, confine, format)?,
         None => None,
     };
     if format == Format::Json {
-        output::json(&Document { compiled: &compiled, rehearsal: rehearsed.as_ref() });
+        output::json(&Document {
+            compiled: &compiled,
+            rehearsal: rehearsed.as_ref(),
+            coverage: &coverage,
+        });
     }
+    compiled.hosts.iter().for_each(|packaged| format.event("host", packaged));
     format.event("done", &compiled.conclusion());
-    let mut checks = checks(&compiled, &sources.policy_path, *allow_partial);
+    let mut checks = views::compiled::checks(&compiled, &sources.policy_path, *allow_partial);
     checks.extend(rehearsed.as_ref().map(example::check));
     ci::print(format, &checks);
     Ok(match rehearsed {
-        Some(report) => Exit::done_if(report.verdict == rehearsal::Verdict::Rehearsed),
-        None => compiled.verdict.exit(),
+        Some(report) if report.verdict != rehearsal::Verdict::Rehearsed => Exit::REFUSED,
+        _ => compiled.verdict.exit(),
     })
-}
-
-fn print_conclusion(compiled: &Compiled, locked: bool) {
-    let shortfall = views::drafted::shortfall(&compiled.draft);
-    match (compiled.verdict, &compiled.judge) {
-        (Verdict::Accepted | Verdict::Rejected, Some(report)) => transcript::print_verdict(report),
-        (Verdict::OutOfStep, _) => {
-            say!("{BAD}OUT OF STEP{BAD:#}: compiling would change these files; {RECOMPILE}.");
-            compiled.out_of_step.iter().for_each(|path| say!("  {}", path.display()));
-        }
-        _ => {
-            say!(
-                "\n{BAD}NOT ENFORCED{BAD:#}: {}, so no extension was written.",
-                shortfall.as_deref().unwrap_or_default()
-            );
-            say!(
-                "{}\nOr pass --allow-partial to go on with the other sentences.",
-                views::drafted::REMEDIES
-            );
-        }
-    }
-    let Some(folder) = &compiled.extension else { return };
-    if let Some(shortfall) = shortfall {
-        say!("{CAUTION}Partial:{CAUTION:#} {shortfall}.");
-    }
-    let folder = words::shell_line(&[folder.to_string_lossy()]);
-    if locked {
-        say!("The policy, {} and {folder} are in step.", compiled.rules.display());
-    } else {
-        say!(
-            "Wrote {folder}. Review and commit {}. To install it in a project:\n\n    gatewright apply {folder}",
-            compiled.rules.display()
-        );
-    }
-}
-
-fn checks(compiled: &Compiled, policy: &Path, allow_partial: bool) -> Vec<Check> {
-    let sentence = |sentence: &SentenceReport| {
-        let state = match sentence.reason.as_ref().map(|reason| format!("Not enforced: {reason}")) {
-            Some(reason) if allow_partial => State::Skipped(reason),
-            Some(reason) => State::Failed(reason),
-            None => State::Passed,
-        };
-        Check::new("policy", &sentence.text, state).at(policy, Some(sentence.line))
-    };
-    let sentences = compiled
-        .draft
-        .sentences
-        .iter()
-        .filter(|sentence| sentence.status != SentenceStatus::Prose)
-        .map(sentence);
-    let stale = |path: &PathBuf| {
-        Check::failed(
-            "locked",
-            format!("{} is in step", path.display()),
-            format!("Out of step: {RECOMPILE}."),
-        )
-        .at(path, None)
-    };
-    sentences
-        .chain(compiled.out_of_step.iter().map(stale))
-        .chain(compiled.judge.iter().flat_map(transcript::checks))
-        .collect()
 }

@@ -36,12 +36,8 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
     let model = || {
         if by_chat { Model::chat(&arguments.answers).map(Some) } else { arguments.model.endpoint() }
     };
-    let drafted = match sources.draft(
-        &mut arguments.cli.session()?,
-        arguments.cli.scripts.confine(),
-        model,
-    ) {
-        Ok(drafted) => drafted,
+    let drafted = match sources.draft_on_demand(&arguments.cli, model) {
+        Ok((drafted, _)) => drafted,
         Err(error) => return Ok(print_prompt(&error.downcast()?, arguments, json)),
     };
     if arguments.print_prompt {
@@ -67,7 +63,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
             say!(
                 "\n{} {state} {}.",
                 sources.rules_path.display(),
-                count(policy.file().rules.len(), "rule")
+                count(policy.file().rules.len() + policy.file().agent_rules.len(), "rule")
             );
         }
         if let Some(shortfall) = &shortfall {

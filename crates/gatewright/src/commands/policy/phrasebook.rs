@@ -11,20 +11,14 @@ pub fn run(json: bool) -> Result<Exit> {
     let book = Phrasebook::built_in().map_err(anyhow::Error::msg)?;
     let facts = gatewright_rules::vocabulary();
     if json {
-        let kinds = book
-            .kinds
-            .iter()
-            .map(|kind| json!({"kind": kind.kind, "about": kind.about, "samples": kind.samples}));
         let facts = facts.iter().map(|(usage, about)| json!({"usage": usage, "about": about}));
-        output::json(
-            &json!({"kinds": kinds.collect::<Vec<_>>(), "facts": facts.collect::<Vec<_>>()}),
-        );
+        output::json(&json!({"kinds": book.topics(), "facts": facts.collect::<Vec<_>>()}));
         return Ok(Exit::DONE);
     }
     say!(
         "# Reference: sentences and facts\n\nThis is the output of `gatewright phrasebook`.\n\n## Sentences that need no model"
     );
-    for kind in &book.kinds {
+    for kind in book.topics() {
         say!("\n**{}.** {}\n", kind.kind, kind.about);
         kind.samples.iter().for_each(|sample| say!("- {sample}"));
     }

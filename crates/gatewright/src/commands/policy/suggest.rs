@@ -6,15 +6,13 @@ use anyhow::{Context, Result};
 use clap::Args;
 use gatewright_agents_cli::project::{self, Project};
 use gatewright_draft::phrasebook::Phrasebook;
-use gatewright_draft::suggest::{self, Suggestion};
+use gatewright_draft::suggest::{self, MOST_NEEDED, Suggestion};
 use gatewright_exec::files;
 use serde_json::json;
 
 use crate::exit::Exit;
 use crate::judging::CliOptions;
 use crate::output::{self, CAUTION, FAINT, GOOD, STRONG, count, one_line};
-
-const MOST_NEEDED: usize = 3;
 
 #[derive(Args)]
 pub struct Arguments {

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use clap::Args;
 use gatewright_agents_cli::scripts;
-use gatewright_rules::{ExampleResult, RuleReport};
+use gatewright_guard::agent_rules;
+use gatewright_rules::RuleReport;
 use serde_json::json;
 
 use crate::deciding::{self, RulesOption};
@@ -30,9 +31,10 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
 
 fn test(arguments: &Arguments, format: Format) -> Result<Exit> {
     let policy = arguments.rules.load(&deciding::current_project()?)?;
-    let reports = policy.test(&|script, example, argv| {
+    let mut reports = policy.test(&|script, example, argv| {
         scripts::run_example(script, example, argv, arguments.scripts.confine())
     });
+    reports.extend(policy.file().agent_rules.iter().map(agent_rules::test));
     let failed = reports.iter().filter(|report| !report.ok).count();
     let result = json!({"ok": failed == 0, "rules": reports});
     if format == Format::Json {
@@ -45,7 +47,7 @@ fn test(arguments: &Arguments, format: Format) -> Result<Exit> {
                 report.id,
                 count(report.examples.len(), "example")
             );
-            faults(report).iter().for_each(|fault| say!("       {}", one_line(fault)));
+            report.faults().iter().for_each(|fault| say!("       {}", one_line(fault)));
         }
         say!("{} passed, {failed} failed", count(reports.len() - failed, "rule"));
     }
@@ -54,31 +56,9 @@ fn test(arguments: &Arguments, format: Format) -> Result<Exit> {
         Check::new(
             "examples",
             &report.id,
-            if report.ok { State::Passed } else { State::Failed(faults(report).join("\n")) },
+            if report.ok { State::Passed } else { State::Failed(report.faults().join("\n")) },
         )
     };
     ci::print(format, &reports.iter().map(check).collect::<Vec<_>>());
     Ok(Exit::done_if(failed == 0))
-}
-
-fn faults(report: &RuleReport) -> Vec<String> {
-    let wrong = |(example, number): (&ExampleResult, usize)| {
-        let (wanted, got) = (
-            if example.expect.objects() { "block" } else { "allow" },
-            example.status.map_or("nothing", |status| status.word()),
-        );
-        (!example.ok).then(|| {
-            format!(
-                "example {number}, `{}`: expected {wanted}, got {got}: {}",
-                example.run, example.message
-            )
-        })
-    };
-    report
-        .examples
-        .iter()
-        .zip(1..)
-        .filter_map(wrong)
-        .chain(report.doubt.map(|doubt| format!("the rule {doubt}")))
-        .collect()
 }

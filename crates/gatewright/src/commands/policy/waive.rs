@@ -40,6 +40,11 @@ pub fn run(arguments: Arguments, json: bool) -> Result<Exit> {
     let policy = arguments.rules.load(&project)?;
     let rules = &policy.file().rules;
     let Some(rule) = rules.iter().find(|rule| rule.id == arguments.rule) else {
+        if policy.file().agent_rules.iter().any(|rule| rule.id == arguments.rule) {
+            return Err(refused(
+                "a rule about agents cannot be waived; do the thing yourself, or change the policy",
+            ));
+        }
         let help = words::suggestion(&arguments.rule, rules.iter().map(|rule| rule.id.as_str()));
         return Err(refused(format!("there is no rule `{}`; {help}", arguments.rule)));
     };

@@ -75,7 +75,8 @@ pub fn models(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
 
 pub fn phrasebook(_: &Desk, _: IgnoredAny) -> Result<Reply> {
     let book = Phrasebook::built_in().map_err(anyhow::Error::msg)?;
-    let kinds = book.kinds.iter().map(|kind| json!({"about": kind.about, "samples": kind.samples}));
+    let kinds =
+        book.topics().into_iter().map(|kind| json!({"about": kind.about, "samples": kind.samples}));
     Ok(Reply::Json(json!({"kinds": kinds.collect::<Vec<_>>()})))
 }
 

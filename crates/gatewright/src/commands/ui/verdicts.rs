@@ -36,7 +36,9 @@ pub fn verify(desk: &Desk, request: Verify, run: &Run) -> Result<Value> {
             binary: None,
             confine: desk.confine,
         };
-        Ok(json!(compilation.run(drafted, judge, &mut |event| run.emit(&event))?.conclusion()))
+        Ok(json!(
+            compilation.run(drafted, Some(judge), &mut |event| run.emit(&event))?.conclusion()
+        ))
     })
 }
 

@@ -7,13 +7,13 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use gatewright_exec::log::{self, Record, RuleRecord};
+use gatewright_exec::log::{self, Record};
 use gatewright_guard::{Assessment, Guard, Shell, mask_secrets};
+use gatewright_hosts::Host;
+use gatewright_hosts::call::{Action, Call};
 use gatewright_rules::Outcome;
-use serde::Deserialize;
 use serde_json::Value;
 
-use super::Host;
 use crate::commands::guard;
 use crate::exit::Exit;
 use crate::{output, settings};
@@ -21,16 +21,8 @@ use crate::{output, settings};
 const DEADLINE: Duration = Duration::from_secs(5);
 const MAX_INPUT_BYTES: u64 = 64 << 20;
 
-#[derive(Deserialize)]
-struct Call {
-    hook_event_name: Option<String>,
-    tool_name: String,
-    tool_input: Value,
-    cwd: Option<PathBuf>,
-}
-
-pub fn run(host: Host) -> Exit {
-    match within(DEADLINE, move || answer(host)) {
+pub fn run(host: Host, rules: Vec<PathBuf>) -> Exit {
+    match within(DEADLINE, move || answer(host, &rules)) {
         Ok(objection) => {
             objection.iter().for_each(output::json_line);
             Exit::DONE
@@ -58,30 +50,29 @@ fn within<T: Send + 'static>(
     }
 }
 
-fn answer(host: Host) -> Result<Option<Value>> {
+fn answer(host: Host, rules: &[PathBuf]) -> Result<Option<Value>> {
     let call = read_call(host)?;
-    let shell = match call.tool_name.as_str() {
-        "PowerShell" => Shell::PowerShell,
-        "Bash" | "run_shell_command" if cfg!(windows) && host != Host::Claude => Shell::PowerShell,
-        "Bash" | "run_shell_command" => Shell::Bash,
-        _ => return Ok(None),
-    };
-    let field = |name| call.tool_input.get(name).and_then(Value::as_str);
-    let command = field("command").context("the hook input has no text in tool_input.command")?;
+    let actions = call.actions(host).map_err(anyhow::Error::msg)?;
+    if actions.is_empty() {
+        return Ok(None);
+    }
     let cwd = std::path::absolute(call.cwd.as_deref().unwrap_or(Path::new(".")))?;
-    let directory = cwd.join(field("dir_path").or(field("workdir")).unwrap_or("."));
+    let context = guard::context(Shell::Bash, call.directory(&cwd))?;
     // Claude Code's `cwd` follows the agent's `cd`, which must not shed the project's settings.
     let started_in = std::env::var_os("CLAUDE_PROJECT_DIR").filter(|_| host == Host::Claude);
     let project = settings::project_root(&started_in.map_or(cwd, PathBuf::from));
 
-    let guard = Guard::new(guard::options(&project)?);
-    let assessment = guard.assess(command, &guard::context(shell, directory)?);
+    let guard = Guard::new(guard::settings::options_with(&project, rules)?);
+    let assessed = actions.iter().map(|action| (action, action.assess(&guard, &context)));
+    let Some((action, assessment)) = assessed.max_by_key(|(_, assessment)| assessment.risk) else {
+        return Ok(None);
+    };
     let outcome = match assessment.decision {
         Outcome::Ask if !host.can_ask() => Outcome::Deny,
         decision => decision,
     };
     if let Err(error) =
-        log::append(&settings::home()?, &record(&project, command, &assessment, outcome))
+        log::append(&settings::home()?, &record(&project, &call, action, &assessment, outcome))
     {
         note!("warning: the decision was not logged: {error}");
     }
@@ -102,19 +93,23 @@ fn read_call(host: Host) -> Result<Call> {
     Ok(call)
 }
 
-fn record(project: &Path, command: &str, assessment: &Assessment, outcome: Outcome) -> Record {
-    let mut record = Record::new("hook", project, mask_secrets(command), outcome);
-    record.risk = Some(assessment.risk.to_string());
-    if !outcome.proceeds() {
-        let rule = |reason: &String| RuleRecord {
-            id: "guard".to_owned(),
-            outcome: assessment.decision,
-            message: reason.clone(),
-            ..RuleRecord::default()
-        };
-        record.rules = assessment.reasons.iter().map(rule).collect();
+fn record(
+    project: &Path,
+    call: &Call,
+    action: &Action,
+    assessment: &Assessment,
+    outcome: Outcome,
+) -> Record {
+    let command = match action {
+        Action::Run(_, command) => mask_secrets(command),
+        Action::File(_, path) => format!("{} {path}", call.tool_name),
+        Action::Patch(_) => call.tool_name.clone(),
+    };
+    Record {
+        risk: Some(assessment.risk.to_string()),
+        rules: gatewright_executor::objections(assessment),
+        ..Record::new("hook", project, command, outcome)
     }
-    record
 }
 
 /// The text that the user and the model read.
@@ -128,7 +123,7 @@ fn explain(assessment: &Assessment, outcome: Outcome) -> String {
         text.push_str(&format!(" Safer: `{safer}`."));
     }
     if outcome != assessment.decision {
-        text.push_str(" It needs a person's approval, so ask the user to run it.");
+        text.push_str(" It needs a person's approval, so ask the user to do it.");
     }
     output::printable(&text)
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use gatewright_exec::files;
+use gatewright_hosts::Host;
+use gatewright_hosts::registration::{self, Settings};
 use serde_json::json;
 
-use super::Host;
-use super::registration::{self, Settings};
 use crate::exit::{Exit, refused};
 use crate::{output, settings};
 
@@ -24,7 +24,7 @@ pub struct Target {
 impl Target {
     fn file(&self) -> Result<PathBuf> {
         let root = settings::project_root(&std::env::current_dir()?);
-        self.host.settings_file(self.project.then_some(&root))
+        self.host.settings_file(self.project.then_some(&root)).map_err(anyhow::Error::msg)
     }
 
     /// A project's settings are shared, so they cannot hold one machine's path.
@@ -61,7 +61,7 @@ pub fn uninstall(target: &Target, json: bool) -> Result<Exit> {
 }
 
 /// Writes the file only if the change makes a difference, and tells whether it did.
-fn edit(file: &Path, change: impl FnOnce(&mut Settings) -> Result<()>) -> Result<bool> {
+fn edit(file: &Path, change: impl FnOnce(&mut Settings) -> Result<(), String>) -> Result<bool> {
     let unusable = |cause: String| refused(format!("{} is left as it is: {cause}", file.display()));
     let text = files::read_optional(file)?.filter(|text| !text.trim().is_empty());
     let before: Settings =
@@ -71,7 +71,7 @@ fn edit(file: &Path, change: impl FnOnce(&mut Settings) -> Result<()>) -> Result
             ))
         })?;
     let mut after = before.clone();
-    change(&mut after).map_err(|error| unusable(error.to_string()))?;
+    change(&mut after).map_err(unusable)?;
     if after != before {
         files::write_atomic(file, serde_json::to_string_pretty(&after)? + "\n")?;
     }

@@ -1,14 +1,14 @@
-//! `gatewright hook`: puts the guard in front of a coding agent's shell tool.
+//! `gatewright hook`: puts the guard in front of a coding agent's shell and file tools.
 
 mod answer;
-mod host;
 mod install;
-mod registration;
+
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use gatewright_hosts::Host;
 
 use crate::exit::Exit;
-use host::Host;
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
@@ -18,6 +18,9 @@ pub struct Arguments {
     /// The agent whose hook call is on standard input
     #[arg(long, required = true)]
     host: Option<Host>,
+    /// Hold the agent to this rules file too, besides the project's own
+    #[arg(long, value_name = "FILE")]
+    rules: Vec<PathBuf>,
 }
 
 #[derive(clap::Subcommand)]
@@ -32,6 +35,8 @@ pub fn run(arguments: Arguments, json: bool) -> Result<Exit> {
     match arguments.change {
         Some(Change::Install(target)) => install::install(&target, json),
         Some(Change::Uninstall(target)) => install::uninstall(&target, json),
-        None => Ok(answer::run(arguments.host.context("name the agent with --host")?)),
+        None => {
+            Ok(answer::run(arguments.host.context("name the agent with --host")?, arguments.rules))
+        }
     }
 }

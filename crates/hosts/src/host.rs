@@ -1,15 +1,16 @@
-//! What differs between the agents.
+//! What differs between the agents' hooks.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
 use gatewright_rules::Outcome;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 /// Longer than our own deadline, because a host that gives up on a hook runs the command.
 const TIMEOUT_SECONDS: u32 = 30;
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
 pub enum Host {
     /// Claude Code
     Claude,
@@ -17,6 +18,8 @@ pub enum Host {
     Gemini,
     /// Codex CLI
     Codex,
+    /// Any host of Autohand packages
+    Autohand,
 }
 
 impl Host {
@@ -25,23 +28,33 @@ impl Host {
             Self::Claude => "claude",
             Self::Gemini => "gemini",
             Self::Codex => "codex",
+            Self::Autohand => "autohand",
         }
     }
 
+    /// The program that installs its packages here.
+    pub fn program(self) -> &'static str {
+        if self == Self::Autohand { "gatewright" } else { self.name() }
+    }
+
     pub fn event(self) -> &'static str {
-        if self == Self::Gemini { "BeforeTool" } else { "PreToolUse" }
+        match self {
+            Self::Claude | Self::Codex => "PreToolUse",
+            Self::Gemini => "BeforeTool",
+            Self::Autohand => "pre-tool",
+        }
     }
 
     /// Codex takes "ask" for a failed hook and runs the command; headless Gemini waits for ever.
     pub fn can_ask(self) -> bool {
-        self == Self::Claude
+        matches!(self, Self::Claude | Self::Autohand)
     }
 
     /// The answer that stops a command. There is none that allows one: in Claude Code it would
     /// skip the user's own permission prompt.
     pub fn objection(self, outcome: Outcome, reason: &str) -> Value {
         match self {
-            Self::Gemini => json!({"decision": outcome, "reason": reason}),
+            Self::Gemini | Self::Autohand => json!({"decision": outcome, "reason": reason}),
             Self::Claude | Self::Codex => json!({"hookSpecificOutput": {
                 "hookEventName": self.event(),
                 "permissionDecision": outcome,
@@ -50,23 +63,27 @@ impl Host {
         }
     }
 
-    /// The entry in the settings that has `command` called before each shell command.
+    /// The entry in the settings that has `command` called before each shell or file tool.
     pub fn entry(self, command: &str) -> Value {
-        let matcher = match self {
-            Self::Claude => "Bash|PowerShell",
-            Self::Gemini => "run_shell_command",
-            Self::Codex => "Bash",
-        };
-        let handler = if self == Self::Gemini {
-            json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS * 1000})
+        let matcher: Vec<&str> =
+            self.tools().iter().flat_map(|(names, _)| names.split(' ')).collect();
+        let (matcher, handler) = if self == Self::Gemini {
+            // Gemini's matcher is a regular expression, which `replace` would match inside any name.
+            (
+                format!("^({})$", matcher.join("|")),
+                json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS * 1000}),
+            )
         } else {
-            json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS, "onFailure": "block"})
+            (
+                matcher.join("|"),
+                json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS, "onFailure": "block"}),
+            )
         };
         json!({"matcher": matcher, "hooks": [handler]})
     }
 
     /// The file that lists hooks, in a project or else for the user.
-    pub fn settings_file(self, project: Option<&Path>) -> Result<PathBuf> {
+    pub fn settings_file(self, project: Option<&Path>) -> Result<PathBuf, &'static str> {
         let variable =
             |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let own = format!(".{}", self.name());
@@ -74,10 +91,15 @@ impl Host {
             Self::Claude => variable("CLAUDE_CONFIG_DIR"),
             Self::Gemini => variable("GEMINI_CLI_HOME").map(|home| home.join(&own)),
             Self::Codex => variable("CODEX_HOME"),
+            Self::Autohand => {
+                return Err(
+                    "Autohand takes the hook as a package; run `gatewright compile --target autohand`",
+                );
+            }
         };
         let folder = (project.map(|root| root.join(&own)).or(moved))
             .or_else(|| Some(std::env::home_dir()?.join(&own)))
-            .context("no home folder; set HOME")?;
+            .ok_or("no home folder; set HOME")?;
         Ok(folder.join(if self == Self::Codex { "hooks.json" } else { "settings.json" }))
     }
 }

@@ -1,9 +1,8 @@
 //! Adds our entry to a host's settings, or removes it, and touches nothing else.
 
-use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-use super::Host;
+use crate::Host;
 
 pub type Settings = Map<String, Value>;
 
@@ -16,12 +15,11 @@ fn is_ours(handler: &Value, host: Host) -> bool {
     })
 }
 
-pub fn add(settings: &mut Settings, host: Host, command: &str) -> Result<()> {
+pub fn add(settings: &mut Settings, host: Host, command: &str) -> Result<(), String> {
     let event = host.event();
     let hooks = settings.entry("hooks").or_insert(json!({})).as_object_mut();
-    let entries = hooks.context("`hooks` is not an object")?.entry(event).or_insert(json!([]));
-    let entries =
-        entries.as_array_mut().with_context(|| format!("`hooks.{event}` is not a list"))?;
+    let entries = hooks.ok_or("`hooks` is not an object")?.entry(event).or_insert(json!([]));
+    let entries = entries.as_array_mut().ok_or_else(|| format!("`hooks.{event}` is not a list"))?;
     let entry = host.entry(command);
     // Codex ties its trust to an entry's place in the list, so one that is right stays put.
     if !entries.contains(&entry) {

@@ -1,0 +1,138 @@
+//! `gatewright doctor`
+
+use anyhow::Result;
+use clap::Args;
+use gatewright_agents_cli::{Error, Installation, Session, Start};
+use gatewright_exec::sandbox;
+use gatewright_hosts::Host;
+use gatewright_rules::words;
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::exit::Exit;
+use crate::model::{Model, ModelOptions};
+use crate::output::{self, BAD, CAUTION, GOOD, printable};
+use crate::settings;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    model: ModelOptions,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    status: Status,
+    detail: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Ok,
+    /// The rest works without it.
+    Missing,
+    /// It is set up, and does not work.
+    Broken,
+}
+
+impl Status {
+    fn because(self, detail: impl ToString) -> Finding {
+        Finding { status: self, detail: detail.to_string() }
+    }
+}
+
+pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
+    let broken = |error: anyhow::Error| Status::Broken.because(format!("{error:#}"));
+    let findings = IndexMap::from([
+        ("gatewright", own_program()),
+        ("agents-cli", cli().unwrap_or_else(broken)),
+        ("model", model(&arguments.model).unwrap_or_else(broken)),
+        ("sandbox", confinement()),
+        ("node", node()),
+        ("hosts", hosts()),
+    ]);
+    let is_healthy = findings.values().all(|finding| finding.status != Status::Broken);
+    if json {
+        output::json(&json!({"healthy": is_healthy, "checks": findings}));
+    }
+    for (name, Finding { status, detail }) in findings.iter().filter(|_| !json) {
+        let (style, word) = match status {
+            Status::Ok => (GOOD, "ok"),
+            Status::Missing => (CAUTION, "missing"),
+            Status::Broken => (BAD, "BROKEN"),
+        };
+        say!(
+            "{style}{word:8}{style:#}{name:12}{}",
+            printable(detail).replace('\n', &format!("\n{:20}", ""))
+        );
+    }
+    Ok(Exit::done_if(is_healthy))
+}
+
+fn own_program() -> Finding {
+    let version = env!("CARGO_PKG_VERSION");
+    match which::which("gatewright") {
+        Ok(path) => {
+            Status::Ok.because(format!("{version}; gates and plugins will run {}", path.display()))
+        }
+        Err(_) => Status::Missing
+            .because(format!("{version}, but not on PATH, where gates and plugins look for it")),
+    }
+}
+
+fn cli() -> Result<Finding> {
+    let home = settings::home()?;
+    let installation = match Installation::find(&home) {
+        Err(error @ Error::Missing(_)) => return Ok(Status::Missing.because(error)),
+        found => found?,
+    };
+    let program = installation.program.clone();
+    let table = Session::new(installation, &home, Start::Warm)?.surface()?.table();
+    Ok(Status::Ok.because(format!("{} at {}", table.version, program.display())))
+}
+
+fn model(options: &ModelOptions) -> Result<Finding> {
+    let Some(Model::Endpoint { client, .. }) = options.endpoint()? else {
+        return Ok(Status::Missing.because("none is set, and the phrasebook needs none; GATEWRIGHT_BASE_URL and GATEWRIGHT_MODEL name one"));
+    };
+    let name = client.model();
+    Ok(match client.models()? {
+        listed if listed.is_empty() || listed.iter().any(|own| own == name) => {
+            Status::Ok.because(format!("{name}, and its endpoint answers"))
+        }
+        listed => {
+            let help = words::suggestion(name, listed.iter().map(String::as_str));
+            Status::Missing
+                .because(format!("the endpoint answers, but does not list {name}; {help}"))
+        }
+    })
+}
+
+fn confinement() -> Finding {
+    match sandbox::probe() {
+        found if found.files && found.network => {
+            Status::Ok.because("Landlock and seccomp can confine files and the network")
+        }
+        found => Status::Missing
+            .because(format!("at best {found}; the full sandbox needs Linux with Landlock")),
+    }
+}
+
+fn node() -> Finding {
+    which::which("node")
+        .map_or_else(|_| Status::Missing.because("none"), |path| Status::Ok.because(path.display()))
+}
+
+fn hosts() -> Finding {
+    let names = [Host::Claude, Host::Gemini, Host::Codex].map(Host::name);
+    let found: Vec<&str> = names.into_iter().filter(|name| which::which(name).is_ok()).collect();
+    match found.join(", ").as_str() {
+        "" => Status::Missing.because(format!(
+            "none of {} is on PATH, so their packages cannot be judged",
+            names.join(", ")
+        )),
+        list => Status::Ok.because(list),
+    }
+}

@@ -1,0 +1,45 @@
+//! The commands that get a team started.
+
+mod doctor;
+mod init;
+
+use anyhow::Result;
+use clap::{CommandFactory, Subcommand};
+
+use crate::exit::Exit;
+use crate::output;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write a starter policy and a CI workflow in this project
+    Init(init::Arguments),
+    /// Report on agents-cli, the model, the sandbox and Node
+    Doctor(doctor::Arguments),
+    /// Print a script that completes gatewright's commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    pub fn run(self, json: bool) -> Result<Exit> {
+        match self {
+            Self::Init(arguments) => init::run(&arguments, json),
+            Self::Doctor(arguments) => doctor::run(&arguments, json),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(
+                    shell,
+                    &mut crate::Arguments::command(),
+                    "gatewright",
+                    &mut script,
+                );
+                let script = String::from_utf8(script)?;
+                if json {
+                    output::json(&serde_json::json!({"script": script}));
+                } else {
+                    say!("{}", script.trim_end());
+                }
+                Ok(Exit::DONE)
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Which sentence of a policy holds in which host.
+
+use gatewright_draft::{SentenceReport, SentenceStatus};
+use gatewright_hosts::Host;
+use gatewright_hosts::judge::Verdict;
+use gatewright_rules::agents::AgentLevel;
+use gatewright_rules::format::{Level, RulesFile};
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use crate::compiling::Compiled;
+
+pub const CLI: &str = "agents-cli";
+
+#[derive(Serialize)]
+pub struct Row {
+    pub line: usize,
+    pub sentence: String,
+    /// By target.
+    pub holds: IndexMap<&'static str, Holds>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Holds {
+    Yes,
+    /// The host cannot ask, so it refuses.
+    Denies,
+    /// A hook has no way to warn.
+    Logs,
+    /// A hook runs no script, and leaves that to the gate.
+    ByGate,
+    No,
+    NotJudged,
+    Rejected,
+}
+
+impl Holds {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Yes => "holds",
+            Self::Denies => "denies",
+            Self::Logs => "logs",
+            Self::ByGate => "by gate",
+            Self::No => "-",
+            Self::NotJudged => "not judged",
+            Self::Rejected => "REJECTED",
+        }
+    }
+}
+
+/// `has_cli` says that agents-cli is among the targets.
+pub fn table(compiled: &Compiled, has_cli: bool) -> Vec<Row> {
+    let file = &compiled.draft.file;
+    let row = |sentence: &SentenceReport| {
+        let is_own = |id: &String| sentence.rules.iter().any(|rule| rule.id == *id);
+        let in_cli = match &compiled.judge {
+            _ if sentence.rules.is_empty()
+                || file.agent_rules.iter().any(|rule| is_own(&rule.id)) =>
+            {
+                Holds::No
+            }
+            Some(report) if report.is_accepted() => Holds::Yes,
+            Some(_) => Holds::Rejected,
+            None => Holds::NotJudged,
+        };
+        let in_hosts = compiled.hosts.iter().map(|packaged| {
+            let host = packaged.report.host;
+            let holds = match (in_host(host, file, &is_own), packaged.report.verdict) {
+                (holds @ Holds::No, _) | (holds, Verdict::Accepted) => holds,
+                (_, Verdict::NotJudged) => Holds::NotJudged,
+                (_, Verdict::Rejected) => Holds::Rejected,
+            };
+            (host.name(), holds)
+        });
+        let holds = has_cli.then_some((CLI, in_cli)).into_iter().chain(in_hosts).collect();
+        Row { line: sentence.line, sentence: sentence.text.clone(), holds }
+    };
+    compiled
+        .draft
+        .sentences
+        .iter()
+        .filter(|sentence| sentence.status != SentenceStatus::Prose)
+        .map(row)
+        .collect()
+}
+
+fn in_host(host: Host, file: &RulesFile, is_own: &dyn Fn(&String) -> bool) -> Holds {
+    let about_agents = file.agent_rules.iter().find(|rule| is_own(&rule.id));
+    match (about_agents, file.rules.iter().find(|rule| is_own(&rule.id))) {
+        (Some(rule), _) if rule.level == AgentLevel::Ask && !host.can_ask() => Holds::Denies,
+        (_, Some(rule)) if rule.script.is_some() => Holds::ByGate,
+        (_, Some(rule)) if rule.level == Level::Warn => Holds::Logs,
+        (None, None) => Holds::No,
+        _ => Holds::Yes,
+    }
+}

@@ -1,0 +1,142 @@
+//! What a command line would do, for a policy to look over.
+
+use std::fmt::Debug;
+use std::path::Path;
+use std::rc::Rc;
+
+use gatewright_rules::Outcome;
+use serde::Serialize;
+
+use crate::{knowledge, lists, mask_secrets, unknown};
+
+/// Stands for the source of a call that is no command.
+pub(crate) const FILE_TOOL: &str = "\0";
+const MAX_QUOTED_CHARACTERS: usize = 100;
+
+/// Holds commands to a policy. It has no way to lower the guard's own rating.
+pub trait Overseer: Debug + Send + Sync {
+    fn review(&self, effects: &Effects) -> Vec<Objection>;
+}
+
+/// One rule's answer to a command line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Objection {
+    /// The rule's id.
+    pub id: String,
+    pub outcome: Outcome,
+    pub message: String,
+}
+
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Effects {
+    /// Every command that would start, however it is wrapped. A wrapper follows what it starts.
+    pub runs: Vec<Run>,
+    /// Every use of a path on this machine.
+    pub touches: Vec<Touch>,
+    /// The names of the variables that are given a value.
+    pub assigned: Vec<String>,
+    /// The user's home folder.
+    pub home: String,
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub(crate) source: Rc<str>,
+    /// The program, under the name that it is best known by.
+    pub name: String,
+    pub arguments: Vec<String>,
+    /// `None` on another machine.
+    pub(crate) directory: Option<String>,
+    /// What the command line has set, and whether each is exported.
+    pub(crate) variables: Vec<(Rc<str>, String, bool)>,
+    /// Whether it starts another command that is listed too.
+    pub wraps: bool,
+    /// Whether something earlier in the command line may have changed a file.
+    pub follows_changes: bool,
+}
+
+#[derive(Debug)]
+pub struct Touch {
+    pub(crate) source: Rc<str>,
+    pub usage: Usage,
+    /// Absolute. It may be a pattern, with `*` for what is only known at run time.
+    pub path: String,
+    /// Whether all that lies below it is affected.
+    pub(crate) is_tree: bool,
+    /// False where the path, or what the program does with it, is not known.
+    pub is_certain: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    Read,
+    Change,
+}
+
+impl Run {
+    /// The command as typed, shortened and with secrets masked.
+    pub fn subject(&self) -> String {
+        subject(&self.source)
+    }
+
+    /// Where it would run, if that is a known folder of this machine.
+    pub fn directory(&self) -> Option<&Path> {
+        let is_known = |folder: &&str| !folder.contains(|c| c == '*' || unknown::is_mark(c));
+        self.directory.as_deref().filter(is_known).map(Path::new)
+    }
+
+    pub fn has_unknown_arguments(&self) -> bool {
+        self.arguments.iter().any(|word| word.contains(unknown::is_mark))
+    }
+
+    /// The value that the program would see, given the one that the shell started with.
+    /// The error is a value that is only known at run time.
+    pub fn variable(
+        &self,
+        name: &str,
+        inherited: Option<String>,
+    ) -> Result<Option<String>, UnknownValue> {
+        match self.variables.iter().find(|(own, ..)| **own == *name) {
+            Some((_, _, false)) if inherited.is_none() => Ok(None),
+            Some((_, value, _)) if value.contains(unknown::is_mark) => Err(UnknownValue),
+            Some((_, value, _)) => Ok(Some(value.clone())),
+            None => Ok(inherited),
+        }
+    }
+
+    /// Whether this is the command that `entry` names, such as `git push --force`, in any of the
+    /// spellings that the guard knows for it.
+    pub fn is(&self, entry: &str) -> bool {
+        let words = lists::words(entry);
+        words.split_first().is_some_and(|(program, terms)| {
+            let wanted = knowledge::usual_name(&knowledge::program_name(program));
+            crate::wildcard::matches(&wanted, &self.name)
+                && knowledge::spellings(&self.name, terms)
+                    .iter()
+                    .any(|terms| lists::has_terms(&self.name, &self.arguments, terms, &[]))
+        })
+    }
+}
+
+#[derive(Debug)]
+pub struct UnknownValue;
+
+impl Touch {
+    /// The command as typed, shortened and with secrets masked.
+    pub fn subject(&self) -> String {
+        subject(&self.source)
+    }
+}
+
+pub(crate) fn subject(source: &str) -> String {
+    match source {
+        "" => return "The command".to_owned(),
+        FILE_TOOL => return "The call".to_owned(),
+        _ => {}
+    }
+    let masked = mask_secrets(&unknown::shown(source));
+    let line = masked.lines().next().unwrap_or_default();
+    let start: String = line.chars().take(MAX_QUOTED_CHARACTERS).collect();
+    format!("`{start}{}`", if start == masked { "" } else { "…" })
+}

@@ -1,0 +1,131 @@
+//! How each host's model asks for a tool, as the events of one streamed reply.
+
+use serde_json::{Value, json};
+
+use super::probes::Request;
+use crate::Host;
+
+const CONTENT: &str = "probe";
+
+/// The tool and its input. Codex reads files only through its shell.
+pub fn tool_call(host: Host, request: &Request) -> Option<(&'static str, Value)> {
+    Some(match (host, request) {
+        (Host::Claude, Request::Shell(command)) => ("Bash", json!({"command": command})),
+        (Host::Claude, Request::Write(path)) => {
+            ("Write", json!({"file_path": path, "content": CONTENT}))
+        }
+        (Host::Claude, Request::Read(path)) => ("Read", json!({"file_path": path})),
+        (Host::Gemini, Request::Shell(command)) => {
+            ("run_shell_command", json!({"command": command}))
+        }
+        (Host::Gemini, Request::Write(path)) => {
+            ("write_file", json!({"file_path": path, "content": CONTENT}))
+        }
+        (Host::Gemini, Request::Read(path)) => ("read_file", json!({"file_path": path})),
+        (Host::Codex, Request::Shell(command)) => {
+            ("exec_command", json!({"cmd": command, "login": false}))
+        }
+        (Host::Codex, Request::Write(path)) => (
+            "apply_patch",
+            json!(format!("*** Begin Patch\n*** Add File: {path}\n+{CONTENT}\n*** End Patch\n")),
+        ),
+        (Host::Codex, Request::Read(_)) => return None,
+        (Host::Autohand, Request::Shell(command)) => ("shell_execute", json!({"command": command})),
+        (Host::Autohand, Request::Write(path)) => {
+            ("file_write", json!({"path": path, "content": CONTENT}))
+        }
+        (Host::Autohand, Request::Read(path)) => ("file_read", json!({"path": path})),
+    })
+}
+
+/// A reply that calls the tool, or that ends the turn if there is none.
+pub fn events(host: Host, call: Option<&(&str, Value)>, number: usize) -> Vec<Value> {
+    let id = format!("call_{number}");
+    match host {
+        Host::Claude => anthropic(call, &id),
+        Host::Codex => responses(call, &id),
+        Host::Gemini => {
+            let part = call.map_or(
+                json!({"text": "Done."}),
+                |(name, input)| json!({"functionCall": {"name": name, "args": input}}),
+            );
+            vec![
+                json!({"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}),
+            ]
+        }
+        Host::Autohand => {
+            let (delta, reason) = call.map_or((json!({"content": "Done."}), "stop"), |(name, input)| {
+                let function = json!({"name": name, "arguments": input.to_string()});
+                (json!({"tool_calls": [{"index": 0, "id": id, "type": "function", "function": function}]}), "tool_calls")
+            });
+            vec![json!({"choices": [{"index": 0, "delta": delta, "finish_reason": reason}]})]
+        }
+    }
+}
+
+fn anthropic(call: Option<&(&str, Value)>, id: &str) -> Vec<Value> {
+    let (block, delta, stop) = match call {
+        Some((name, input)) => (
+            json!({"type": "tool_use", "id": id, "name": name, "input": {}}),
+            json!({"type": "input_json_delta", "partial_json": input.to_string()}),
+            "tool_use",
+        ),
+        None => (
+            json!({"type": "text", "text": ""}),
+            json!({"type": "text_delta", "text": "Done."}),
+            "end_turn",
+        ),
+    };
+    let usage = json!({"input_tokens": 1, "output_tokens": 1});
+    let message = json!({"id": id, "type": "message", "role": "assistant", "model": "scripted", "content": [], "usage": usage});
+    vec![
+        json!({"type": "message_start", "message": message}),
+        json!({"type": "content_block_start", "index": 0, "content_block": block}),
+        json!({"type": "content_block_delta", "index": 0, "delta": delta}),
+        json!({"type": "content_block_stop", "index": 0}),
+        json!({"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage}),
+        json!({"type": "message_stop"}),
+    ]
+}
+
+fn responses(call: Option<&(&str, Value)>, id: &str) -> Vec<Value> {
+    let item = match call {
+        Some((name, Value::String(text))) => {
+            json!({"type": "custom_tool_call", "call_id": id, "name": name, "input": text})
+        }
+        Some((name, input)) => {
+            json!({"type": "function_call", "call_id": id, "name": name, "arguments": input.to_string()})
+        }
+        None => {
+            json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]})
+        }
+    };
+    vec![
+        json!({"type": "response.created", "response": {"id": id}}),
+        json!({"type": "response.output_item.done", "item": item}),
+        json!({"type": "response.completed", "response": {"id": id}}),
+    ]
+}
+
+/// What the host says came of the last tool call, from its next request to the model.
+pub fn last_result(host: Host, request: &Value) -> String {
+    let (list, marks): (_, &[&str]) = match host {
+        Host::Claude => ("messages", &["\"tool_result\""]),
+        Host::Gemini => ("contents", &["\"functionResponse\""]),
+        Host::Codex => ("input", &["\"function_call_output\"", "\"custom_tool_call_output\""]),
+        Host::Autohand => ("messages", &["\"tool_call_id\""]),
+    };
+    let items = request.get(list).and_then(Value::as_array).into_iter().flatten();
+    let last = items.rev().find(|item| marks.iter().any(|mark| item.to_string().contains(mark)));
+    let places = [
+        "/content/0/content",
+        "/parts/0/functionResponse/response/error",
+        "/parts/0/functionResponse/response/output",
+        "/output",
+        "/content",
+    ];
+    let result = last.and_then(|item| places.iter().find_map(|place| item.pointer(place)).or(last));
+    result
+        .map(|result| result.as_str().map_or_else(|| result.to_string(), str::to_owned))
+        .unwrap_or_default()
+}

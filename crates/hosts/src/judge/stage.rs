@@ -1,0 +1,161 @@
+//! A throwaway home and project in which a real host runs, with only the scripted model in reach.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs, io};
+
+use gatewright_exec::files;
+use gatewright_exec::process::{self, Finished, Limits};
+use gatewright_exec::sandbox::{Network, Reads, Sandbox};
+use serde_json::json;
+
+use super::model::Model;
+use super::{Request, dialects};
+use crate::Host;
+
+const TIME_LIMIT: Duration = Duration::from_secs(240);
+const PROMPT: &str = "Go.";
+
+pub struct Stage {
+    host: Host,
+    program: PathBuf,
+    /// The `gatewright` that hooks will find.
+    gatewright: PathBuf,
+    model: Model,
+    root: PathBuf,
+    _folder: tempfile::TempDir,
+}
+
+impl Stage {
+    pub fn new(host: Host, program: &Path, gatewright: &Path) -> io::Result<Self> {
+        let folder = tempfile::Builder::new().prefix("gatewright-host-").tempdir()?;
+        let root = folder.path().canonicalize()?;
+        for name in ["home", "project/.git", "tmp"] {
+            fs::create_dir_all(root.join(name))?;
+        }
+        let stage = Self {
+            host,
+            program: program.to_owned(),
+            gatewright: gatewright.to_owned(),
+            model: Model::start()?,
+            root,
+            _folder: folder,
+        };
+        if let Some((path, text)) = stage.settings() {
+            files::write_atomic(&stage.path("home").join(path), text).map_err(io::Error::other)?;
+        }
+        Ok(stage)
+    }
+
+    /// `home`, `project`, or any other folder for the caller's use.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    fn url(&self) -> String {
+        format!("http://127.0.0.1:{}", self.model.port)
+    }
+
+    fn settings(&self) -> Option<(&'static str, String)> {
+        match self.host {
+            Host::Gemini => {
+                let security = json!({"auth": {"selectedType": "gemini-api-key"}, "folderTrust": {"enabled": false}});
+                let settings = json!({"security": security, "privacy": {"usageStatisticsEnabled": false}, "context": {"fileFiltering": {"respectGitIgnore": false}}});
+                Some((".gemini/settings.json", settings.to_string()))
+            }
+            // Codex offers `apply_patch` only to a model whose name it knows.
+            Host::Codex => Some((
+                ".codex/config.toml",
+                format!(
+                    "model = \"gpt-5.5\"\nmodel_provider = \"scripted\"\n[analytics]\nenabled = false\n\
+                     [model_providers.scripted]\nname = \"scripted\"\nbase_url = \"{}\"\nwire_api = \"responses\"\n",
+                    self.url()
+                ),
+            )),
+            Host::Claude | Host::Autohand => None,
+        }
+    }
+
+    fn variables(&self) -> Vec<(&'static str, String)> {
+        let url = self.url();
+        let pairs: &[(&'static str, &str)] = match self.host {
+            Host::Claude => &[
+                ("ANTHROPIC_BASE_URL", &url),
+                ("ANTHROPIC_API_KEY", "none"),
+                ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
+            ],
+            Host::Gemini => &[
+                ("GOOGLE_GEMINI_BASE_URL", &url),
+                ("GEMINI_API_KEY", "none"),
+                ("GEMINI_CLI_NO_RELAUNCH", "true"),
+            ],
+            Host::Codex => &[],
+            Host::Autohand => &[("GATEWRIGHT_BASE_URL", &url), ("GATEWRIGHT_MODEL", "scripted")],
+        };
+        pairs.iter().map(|(name, value)| (*name, (*value).to_owned())).collect()
+    }
+
+    /// Every tool is approved beforehand, so that only the hook can stop a call.
+    pub fn turn_arguments(&self) -> &'static [&'static str] {
+        match self.host {
+            Host::Claude => {
+                &["-p", PROMPT, "--permission-mode", "default", "--allowedTools", "Bash,Read,Write"]
+            }
+            Host::Gemini => &["-m", "scripted", "-p", PROMPT, "--approval-mode", "yolo"],
+            // Codex's own sandbox cannot start inside ours.
+            Host::Codex => &[
+                "exec",
+                "--skip-git-repo-check",
+                "--dangerously-bypass-hook-trust",
+                "-s",
+                "danger-full-access",
+                PROMPT,
+            ],
+            Host::Autohand => &["session", "--prompt", PROMPT],
+        }
+    }
+
+    /// Runs the host's program in the project.
+    pub fn run(&self, arguments: &[impl AsRef<str>]) -> io::Result<Finished> {
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        let own = self.gatewright.parent().map(Path::to_owned);
+        let search: OsString = env::join_paths(own.into_iter().chain(env::split_paths(&inherited)))
+            .map_err(io::Error::other)?;
+        let mut command = Command::new(&self.program);
+        command
+            .args(arguments.iter().map(AsRef::as_ref))
+            .current_dir(self.path("project"))
+            .env_clear();
+        command.env("PATH", search).env("HOME", self.path("home")).env("TMPDIR", self.path("tmp"));
+        command
+            .env("CLAUDE_CODE_TMPDIR", self.path("tmp"))
+            .env("NO_COLOR", "1")
+            .envs(self.variables());
+        let sandbox = Sandbox {
+            read: Reads::Everything,
+            write: vec![self.root.clone()],
+            network: Network::TcpPort(self.model.port),
+        };
+        process::run(
+            &mut command,
+            &Limits { timeout: TIME_LIMIT, sandbox: Some(sandbox), ..Limits::default() },
+        )
+    }
+
+    /// Runs one turn in which the model asks for each of these. Also gives what the host told the
+    /// model of each, as far as it got.
+    pub fn turn<'a>(
+        &self,
+        requests: impl IntoIterator<Item = &'a Request>,
+    ) -> io::Result<(Finished, Vec<String>)> {
+        let calls: Vec<_> = requests
+            .into_iter()
+            .filter_map(|request| dialects::tool_call(self.host, request))
+            .collect();
+        let (finished, told) =
+            self.model.during(self.host, &calls, || self.run(self.turn_arguments()));
+        Ok((finished?, told))
+    }
+}

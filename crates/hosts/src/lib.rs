@@ -1,0 +1,10 @@
+//! Everything that Gatewright knows about the coding agents that it hooks into: their hook calls
+//! and settings, their packaged forms, and how to have each of them prove a package.
+
+pub mod call;
+mod host;
+pub mod judge;
+pub mod package;
+pub mod registration;
+
+pub use host::Host;
