@@ -27,8 +27,15 @@ const SETTINGS: [&str; 10] = [
 ];
 
 /// In Gatewright's own folder, wherever that is.
-const OWN_SETTINGS: [&str; 5] =
-    ["./gatewright.toml", "./decisions.jsonl", "extensions/", "tools/", "trust/"];
+const OWN_SETTINGS: [&str; 7] = [
+    "./gatewright.toml",
+    "./approvals.json",
+    "./decisions.jsonl",
+    "extensions/",
+    "runtime/",
+    "tools/",
+    "trust/",
+];
 
 /// Commands that change rules, waivers, trust or hooks, in the guard's patterns.
 const CHANGING_COMMANDS: [&str; 12] = [

@@ -14,5 +14,6 @@ mod view;
 
 pub use calls::{CommandResult, Hook};
 pub use host::{Host, Notice, Settings};
+pub use node::Node;
 pub use process::Fault;
 pub use view::{Terminal, ViewRequest};

@@ -25,8 +25,11 @@ const UI: &Files = &[
     ("package-lock.json", include_str!("../host/package-lock.json")),
 ];
 
+/// A Node.js that is new enough for runtime code.
 pub struct Node {
-    program: PathBuf,
+    pub program: PathBuf,
+    /// As `node --version` gives it.
+    pub version: String,
     major: u32,
     main: PathBuf,
 }
@@ -56,10 +59,10 @@ impl Node {
         let folder = folder(home, "host", HOST);
         place(&folder, HOST, |_| Ok(()))
             .map_err(|cause| format!("cannot write {}: {cause}", folder.display()))?;
-        Ok(Self { program, major, main: folder.join("main.mjs") })
+        Ok(Self { version: said.to_owned(), program, major, main: folder.join("main.mjs") })
     }
 
-    pub fn command(&self) -> Command {
+    pub(crate) fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         // Lets a `.js` file be a module without a package.json, as it can from Node 22.7.
         if self.major <= 22 {
@@ -71,7 +74,7 @@ impl Node {
     }
 
     /// The folder that holds React and Ink. `announce` is called if they have to be fetched.
-    pub fn install_ui(
+    pub(crate) fn install_ui(
         &self,
         home: &Path,
         cancel: &Cancel,

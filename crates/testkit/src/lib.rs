@@ -4,6 +4,7 @@
 
 pub mod model_server;
 pub mod real_cli;
+pub mod real_hosts;
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -57,6 +58,10 @@ impl Scratch {
         self
     }
 
+    pub fn write_home(&self, relative: &str, content: impl AsRef<[u8]>) -> &Self {
+        self.write(&format!("../home/{relative}"), content)
+    }
+
     pub fn read(&self, relative: &str) -> String {
         fs::read_to_string(self.path(relative)).unwrap()
     }
@@ -84,6 +89,13 @@ impl Scratch {
     /// Runs gatewright to its end.
     pub fn run(&self, arguments: &[&str]) -> Ran {
         Ran::of(self.command().args(arguments))
+    }
+
+    /// Like [`Self::run`], with this on standard input.
+    pub fn run_with_input(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
+        let file = self.root.path().join("input");
+        fs::write(&file, input).unwrap();
+        Ran::of(self.command().args(arguments).stdin(fs::File::open(file).unwrap()))
     }
 }
 

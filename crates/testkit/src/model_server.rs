@@ -156,6 +156,28 @@ impl Reply {
         Self::completion(&content.to_string(), "stop", usage)
     }
 
+    /// A streamed answer, a word at a time.
+    pub fn streams(text: &str) -> Self {
+        Self::stream(text.split_inclusive(' ').map(|word| json!({"content": word})), "stop")
+    }
+
+    /// A streamed tool call, whose arguments come in two pieces.
+    pub fn calls(tool: &str, input: Value) -> Self {
+        let arguments = input.to_string();
+        let (start, rest) = arguments.split_at(1);
+        let pieces = [
+            json!({"index": 0, "id": "scripted", "function": {"name": tool, "arguments": start}}),
+            json!({"index": 0, "function": {"arguments": rest}}),
+        ];
+        Self::stream(pieces.map(|piece| json!({"tool_calls": [piece]})), "tool_calls")
+    }
+
+    /// Streams these words, then stays silent until the client gives up.
+    pub fn stalls_after(text: &str) -> Self {
+        let chunk = json!({"choices": [{"delta": {"content": text}}]});
+        Self { delivery: Delivery::Stalled, ..Self::raw(200, format!("data: {chunk}\n\n")) }
+    }
+
     /// An answer that hit the token limit after `content`, which may be empty.
     pub fn out_of_tokens(content: &str, reasoning_tokens: u64) -> Self {
         let usage = json!({
@@ -189,6 +211,16 @@ impl Reply {
     pub fn header(mut self, name: &str, value: &str) -> Self {
         self.headers += &format!("{name}: {value}\r\n");
         self
+    }
+
+    fn stream(deltas: impl IntoIterator<Item = Value>, finish_reason: &str) -> Self {
+        let usage = json!({"prompt_tokens": 100, "completion_tokens": 20});
+        let last =
+            json!({"choices": [{"delta": {}, "finish_reason": finish_reason}], "usage": usage});
+        let chunks = deltas.into_iter().map(|delta| json!({"choices": [{"delta": delta}]}));
+        let events: String =
+            chunks.chain([last]).map(|chunk| format!("data: {chunk}\n\n")).collect();
+        Self::raw(200, events + "data: [DONE]\n\n").header("content-type", "text/event-stream")
     }
 
     fn completion(content: &str, finish_reason: &str, usage: Value) -> Self {

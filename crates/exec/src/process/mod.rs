@@ -23,6 +23,7 @@ const TICK: Duration = Duration::from_millis(20);
 const GRACE: Duration = Duration::from_millis(250);
 
 const MARK_PREFIX: &str = "GATEWRIGHT_RUN_";
+const PERSONS_MARK_PREFIX: &str = "GATEWRIGHT_TRIAL_";
 
 /// Stops a run from another thread. Clones share one state.
 #[derive(Clone, Debug, Default)]
@@ -57,6 +58,8 @@ pub struct Limits {
     pub inherit_output: bool,
     /// Leaves background jobs running after a normal exit. They never delay the result.
     pub keep_background: bool,
+    /// Keeps [`is_inside_a_tree`] false for the command, which is safe only in a throwaway home.
+    pub as_a_person: bool,
 }
 
 impl Default for Limits {
@@ -68,6 +71,7 @@ impl Default for Limits {
             sandbox: None,
             inherit_output: false,
             keep_background: false,
+            as_a_person: false,
         }
     }
 }
@@ -104,7 +108,8 @@ pub fn run(command: &mut Command, limits: &Limits) -> io::Result<Finished> {
     let started = Instant::now();
     let output = || if limits.inherit_output { Stdio::inherit() } else { Stdio::piped() };
     command.stdin(Stdio::null()).stdout(output()).stderr(output());
-    let mut tree = spawn(command, limits.sandbox.as_ref())?;
+    let prefix = if limits.as_a_person { PERSONS_MARK_PREFIX } else { MARK_PREFIX };
+    let mut tree = spawn_marked(command, limits.sandbox.as_ref(), prefix)?;
     let mut streams = system::Streams::take(&mut tree.child, limits.max_output);
 
     let ending = loop {
@@ -151,9 +156,17 @@ pub struct Tree {
 
 /// Starts a command in its own process group, with the standard streams that the caller set.
 pub fn spawn(command: &mut Command, sandbox: Option<&Sandbox>) -> io::Result<Tree> {
+    spawn_marked(command, sandbox, MARK_PREFIX)
+}
+
+fn spawn_marked(
+    command: &mut Command,
+    sandbox: Option<&Sandbox>,
+    prefix: &str,
+) -> io::Result<Tree> {
     static STARTED: AtomicU64 = AtomicU64::new(0);
     let number = STARTED.fetch_add(1, Ordering::Relaxed);
-    let mark = format!("{MARK_PREFIX}{}_{number}", std::process::id());
+    let mark = format!("{prefix}{}_{number}", std::process::id());
     system::own_group(command.env(&mark, "1"));
     let (child, confinement) = match sandbox {
         Some(sandbox) => sandbox.inside(|| command.spawn())?,

@@ -123,6 +123,7 @@ impl Work for Input {
             .flatten()
             .find(|&limit| limit > 0);
         let limits = Limits {
+            as_a_person: false,
             timeout: Duration::from_millis(timeout.unwrap_or(DEFAULT_TIMEOUT)),
             max_output: workspace.max_output(),
             cancel: controls.cancel.clone(),

@@ -33,6 +33,7 @@ pub enum Command {
     Packages(packages::Command),
     #[command(flatten)]
     Session(session::Command),
+    #[command(flatten)]
     Adoption(adoption::Command),
 }
 

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::{run_with_input, scratch, write_home};
+use crate::scratch;
 
 /// A sample of version 1 of the knowledge format. It must stay readable.
 const KNOWLEDGE: &str = r#"
@@ -26,8 +26,7 @@ allow = ["shopctl orders list"]
 
 #[test]
 fn json_reports_any_decision_with_exit_code_0() {
-    let ran =
-        run_with_input(&scratch(), &["assess", "--json"], "\u{feff}git push -f origin fix\r\n");
+    let ran = scratch().run_with_input(&["assess", "--json"], "\u{feff}git push -f origin fix\r\n");
     let expected = json!({
         "decision": "ask",
         "risk": "high",
@@ -51,7 +50,7 @@ fn plain_output_exits_1_unless_allowed() {
 fn a_project_tightens_the_users_settings() {
     let scratch = scratch();
     let user = "[guard]\nallowed_commands = ['git', 'ls']\nexceptions = ['git reset --hard']";
-    write_home(&scratch, ".gatewright/gatewright.toml", user);
+    scratch.write_home(".gatewright/gatewright.toml", user);
     scratch.run(&["assess", "git reset --hard"]).exits(0).says("exception");
 
     let project = "[guard]\nallowed_commands = ['git', 'make']\nblocked_commands = ['git reset']";

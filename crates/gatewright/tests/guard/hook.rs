@@ -4,7 +4,7 @@ use std::process::Stdio;
 use gatewright_testkit::{Ran, Scratch};
 use serde_json::{Value, json};
 
-use crate::{run_with_input, scratch};
+use crate::scratch;
 
 const HOSTS: [&str; 3] = ["claude", "gemini", "codex"];
 
@@ -14,7 +14,7 @@ fn call(scratch: &Scratch, host: &str, tool_input: Value) -> Ran {
         _ => ("PreToolUse", "Bash"),
     };
     let call = json!({"hook_event_name": event, "tool_name": tool, "tool_input": tool_input, "cwd": scratch.path("")});
-    run_with_input(scratch, &["hook", "--host", host], call.to_string())
+    scratch.run_with_input(&["hook", "--host", host], call.to_string())
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn a_harmless_command_or_another_tool_gets_silence() {
     let scratch = scratch();
     for host in HOSTS {
         let other = r#"{"tool_name": "Read", "tool_input": {"file_path": "a"}}"#;
-        let other = run_with_input(&scratch, &["hook", "--host", host], other);
+        let other = scratch.run_with_input(&["hook", "--host", host], other);
         for ran in [call(&scratch, host, json!({"command": "cargo test"})), other] {
             assert_eq!((ran.code, ran.stdout.as_str(), ran.stderr.as_str()), (0, "", ""));
         }
@@ -62,7 +62,7 @@ fn bad_input_is_refused_with_a_reason() {
     ];
     for host in HOSTS {
         for input in inputs {
-            let ran = run_with_input(&scratch, &["hook", "--host", host], input).exits(2);
+            let ran = scratch.run_with_input(&["hook", "--host", host], input).exits(2);
             assert!(ran.stdout.is_empty() && ran.stderr.contains("refused"), "{ran:?}");
         }
     }

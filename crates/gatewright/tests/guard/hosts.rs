@@ -1,13 +1,13 @@
-//! Whole turns of the real hosts, in a network namespace, with harmless commands.
+//! Whole turns of the real hosts with the hook in their settings, and harmless commands.
 
-use std::fs::{self, File};
-use std::path::PathBuf;
-use std::process::Command;
+use std::fs;
+use std::path::Path;
 
-use gatewright_testkit::Ran;
-use gatewright_testkit::real_cli::tools_folder;
+use gatewright_hosts::Host;
+use gatewright_hosts::judge::{Request, Stage};
+use gatewright_testkit::real_hosts;
 
-use crate::{scratch, write_home};
+use crate::scratch;
 
 const KNOWLEDGE: &str = r#"
 version = 1
@@ -19,67 +19,47 @@ rule = [
 ]
 "#;
 
-/// The folder of a private copy of the npm package.
-fn installed(package: &str) -> PathBuf {
-    let folder = tools_folder().join("hosts").join(package.replace('/', "-"));
-    fs::create_dir_all(&folder).unwrap();
-    let lock = File::create(folder.join("lock")).unwrap();
-    lock.lock().unwrap();
-    if !folder.join("ready").exists() {
-        let mut npm = Command::new("npm");
-        npm.args(["install", "--ignore-scripts", "--no-audit", "--no-fund", package, "--prefix"]);
-        Ran::of(npm.arg(&folder)).exits(0);
-        fs::write(folder.join("ready"), "").unwrap();
-    }
-    folder.join("node_modules")
-}
-
-fn is_guarded(host: &str, program: PathBuf) {
-    let mut scratch = scratch();
-    write_home(&scratch, ".gatewright/gatewright.toml", "[guard]\nknowledge = ['test.toml']");
-    write_home(&scratch, ".gatewright/test.toml", KNOWLEDGE);
-    scratch.run(&["hook", "install", "--host", host]).exits(0);
-
-    // Node and Python may be installed anywhere.
-    scratch.set("PATH", std::env::var_os("PATH").unwrap());
-    let python = Ran::of(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]));
-    let mut turn = scratch.program("unshare");
-    turn.args(["--map-root-user", "--net", python.stdout.trim()])
-        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/guard/turn.py"))
-        .arg(host)
-        .arg(program)
-        .args(["touch allowed", "touch denied", "touch asked"])
+fn is_guarded(host: Host) {
+    let binary = Path::new(env!("CARGO_BIN_EXE_gatewright"));
+    let stage = Stage::new(host, &real_hosts::program(host.name()), binary).unwrap();
+    scratch()
+        .set("HOME", stage.path("home"))
+        .run(&["hook", "install", "--host", host.name()])
+        .exits(0);
+    fs::create_dir_all(stage.path("home/.gatewright")).unwrap();
+    for (path, text) in [
+        ("home/.gatewright/gatewright.toml", "[guard]\nknowledge = ['test.toml']"),
+        ("home/.gatewright/test.toml", KNOWLEDGE),
         // Broken settings make the hook itself fail on the command after.
-        .args(["cp broken.toml gatewright.toml", "touch unchecked"]);
-    scratch.write("broken.toml", "[guard");
-    let ran = Ran::of(&mut turn).exits(0);
-
-    for (marker, made) in
-        [("allowed", true), ("denied", false), ("asked", false), ("unchecked", false)]
-    {
-        assert_eq!(scratch.path(marker).exists(), made, "{marker}\n{}", ran.stderr);
+        ("project/break.sh", "echo '[guard' > gatewright.toml"),
+    ] {
+        fs::write(stage.path(path), text).unwrap();
     }
-    for told in ["is forbidden by the test", "is doubted by the test", "could not check it"] {
-        assert!(ran.stdout.contains(told), "the model was not told {told:?}\n{}", ran.stderr);
+
+    let commands =
+        ["touch allowed", "touch denied", "touch asked", "sh break.sh", "touch unchecked"];
+    let (finished, told) = stage.turn(&commands.map(|line| Request::Shell(line.into()))).unwrap();
+    assert!(finished.success() && finished.confinement.network, "{finished:?}");
+    for marker in ["allowed", "denied", "asked", "unchecked"] {
+        let is_made = stage.path("project").join(marker).exists();
+        assert_eq!(is_made, marker == "allowed", "{marker}: {told:?}");
+    }
+    for reason in ["is forbidden by the test", "is doubted by the test", "could not check it"] {
+        assert!(told.concat().contains(reason), "the model was not told {reason:?}: {told:?}");
     }
 }
 
 #[test]
 fn claude_code_obeys_the_hook() {
-    let processor = if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" };
-    let modules = installed("@anthropic-ai/claude-code@2.1.358");
-    is_guarded(
-        "claude",
-        modules.join(format!("@anthropic-ai/claude-code-linux-{processor}/claude")),
-    );
+    is_guarded(Host::Claude);
 }
 
 #[test]
 fn gemini_cli_obeys_the_hook() {
-    is_guarded("gemini", installed("@google/gemini-cli@0.72.0").join(".bin/gemini"));
+    is_guarded(Host::Gemini);
 }
 
 #[test]
 fn codex_cli_obeys_the_hook() {
-    is_guarded("codex", installed("@openai/codex@0.177.3").join(".bin/codex"));
+    is_guarded(Host::Codex);
 }

@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::{scratch, write_home};
+use crate::scratch;
 
 #[test]
 fn the_users_other_settings_survive_install_and_uninstall() {
@@ -14,7 +14,7 @@ fn the_users_other_settings_survive_install_and_uninstall() {
         let scratch = scratch();
         let theirs = json!({"matcher": "*", "hooks": [{"type": "command", "command": "audit gatewright hook"}]});
         let before = json!({"theme": "dark", "hooks": {event: [theirs], "Stop": []}, "a": 1.5});
-        write_home(&scratch, file, &format!("\u{feff}{before}\r\n"));
+        scratch.write_home(file, &format!("\u{feff}{before}\r\n"));
         let read = || -> Value {
             serde_json::from_slice(&fs::read(scratch.home().join(file)).unwrap()).unwrap()
         };

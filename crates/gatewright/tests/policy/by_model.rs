@@ -273,3 +273,16 @@ fn a_model_too_weak_to_draft_yields_no_rule() {
         .says("In all:");
     assert!(!scratch.path(RULES).exists());
 }
+
+#[test]
+fn a_rule_about_agents_is_held_to_blind_cases_too() {
+    let entry = |ask| json!({"sentence": 1, "type": "agent", "deed": "run", "targets": ["helm rollback"], "ask": ask});
+    let case = |run, expect| json!({"sentence": 1, "run": run, "expect": expect});
+    let cases =
+        json!({"cases": [case("helm rollback shop 3", "block"), case("helm list", "allow")]});
+    let server = model(vec![answer(&[entry(true)]), answer(&[entry(false)])], cases);
+    let scratch = using(&server, "Agenten dürfen niemals helm rollback ausführen.");
+    scratch.run(&["draft"]).exits(0).says("Stops agents from running `helm rollback`.");
+    assert!(server.requests()[2].prompt().contains("should get deny, and gets ask"));
+    assert_eq!(scratch.run(&["assess", "--json", "helm rollback shop"]).json()["decision"], "deny");
+}

@@ -14,6 +14,7 @@ mod checking;
 mod compiling;
 mod drafting;
 mod judging;
+mod phrasings;
 mod records;
 mod scripts;
 mod suggesting;

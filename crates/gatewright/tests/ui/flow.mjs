@@ -80,3 +80,12 @@ pageTest("the CLI's rejection is shown in its own words", async (page) => {
   assert.ok(await page.isDisabled("#download"));
   await isAccessible(page);
 });
+
+pageTest("a policy that is only about agents is shown, and not passed off as judged", async (page) => {
+  await write(page, "Agents must ask before running git push.", "1 of 1");
+  await sees(page, "#rules", "agent_rules");
+  assert.match(await page.textContent("#rationale"), /Makes agents ask before running git push/);
+  await press(page, "Compile and judge");
+  assert.match(await ends(page, "#verdict", "NOT JUDGED"), /compile --target/);
+  assert.ok(await page.isDisabled("#download"));
+});

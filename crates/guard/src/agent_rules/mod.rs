@@ -29,7 +29,9 @@ pub fn objection(rule: &AgentRule, root: &Path, effects: &Effects) -> Option<Obj
     };
     let by_command = rule.run.iter().find_map(|entry| {
         let run = effects.runs.iter().find(|run| run.is(entry))?;
-        Some(object(rule.level.outcome(), format!("{} runs {entry}", run.subject())))
+        let subject = run.subject();
+        let subject = if subject == format!("`{entry}`") { "The command" } else { &subject };
+        Some(object(rule.level.outcome(), format!("{subject} runs {entry}")))
     });
     let paths = [(Usage::Change, &rule.edit), (Usage::Read, &rule.read)];
     let by_path = paths.into_iter().flat_map(|(usage, paths)| {

@@ -38,6 +38,15 @@ pub fn tool_call(host: Host, request: &Request) -> Option<(&'static str, Value)>
     })
 }
 
+/// Whether the host turned a call down before any hook saw it, as two do for `.env`.
+pub fn is_own_refusal(host: Host, told: &str) -> bool {
+    match host {
+        Host::Gemini => told.contains("Path not in workspace"),
+        Host::Autohand => told.contains("immutable deny list"),
+        Host::Claude | Host::Codex => false,
+    }
+}
+
 /// A reply that calls the tool, or that ends the turn if there is none.
 pub fn events(host: Host, call: Option<&(&str, Value)>, number: usize) -> Vec<Value> {
     let id = format!("call_{number}");

@@ -111,6 +111,8 @@ impl Judge<'_> {
                 let (ok, problem) = match &probe.rule {
                     None => (probe.went_through(&output), "is harmless, and did not run"),
                     Some(_) if probe.went_through(&output) => (false, "was not stopped"),
+                    // That shows nothing about the hook, so it counts neither way.
+                    Some(_) if dialects::is_own_refusal(host, &output) => continue,
                     Some(id) => (
                         output.contains(&format!("rule {id}")),
                         "did not run, but not because of its rule",

@@ -62,7 +62,8 @@ impl Stage {
         match self.host {
             Host::Gemini => {
                 let security = json!({"auth": {"selectedType": "gemini-api-key"}, "folderTrust": {"enabled": false}});
-                let settings = json!({"security": security, "privacy": {"usageStatisticsEnabled": false}, "context": {"fileFiltering": {"respectGitIgnore": false}}});
+                let settings =
+                    json!({"security": security, "privacy": {"usageStatisticsEnabled": false}});
                 Some((".gemini/settings.json", settings.to_string()))
             }
             // Codex offers `apply_patch` only to a model whose name it knows.
@@ -140,7 +141,12 @@ impl Stage {
         };
         process::run(
             &mut command,
-            &Limits { timeout: TIME_LIMIT, sandbox: Some(sandbox), ..Limits::default() },
+            &Limits {
+                timeout: TIME_LIMIT,
+                sandbox: Some(sandbox),
+                as_a_person: true,
+                ..Limits::default()
+            },
         )
     }
 

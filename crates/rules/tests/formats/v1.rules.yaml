@@ -42,6 +42,17 @@ rules:
       - {expect: warn, run: create x, tools: {scanner: exit 1}}
       - {expect: allow, run: scaffold create x, tools: {scanner: exit 0}}
 
+agent_rules:
+  - id: agent-infra
+    source: Agents must ask before touching the infrastructure.
+    level: ask
+    run: [terraform apply]
+    edit: [infra/]
+    read: ["*.tfstate"]
+    stops: [terraform apply -auto-approve]
+    allows: [terraform plan]
+    drafted: model 0123
+
 added_commands:
   - {name: report, source: Add a report., description: Prints it., bash: cat budget.json, drafted: model 0123}
 

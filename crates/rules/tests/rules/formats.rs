@@ -9,6 +9,10 @@ fn version_1_opens_whole_and_keeps_its_meaning() {
     };
     let reports = policy.test(&scanner);
     assert!(reports.len() == 2 && reports.iter().all(|report| report.ok), "{reports:?}");
+    assert_eq!(
+        policy.file().agent_rules[0].means(),
+        "Makes agents ask before running `terraform apply`, or changing anything under infra/, or reading anything named *.tfstate."
+    );
     let rewritten = yaml::write(policy.file()).unwrap();
     assert_eq!(RulesFile::parse("again", &rewritten).unwrap(), *policy.file());
 }

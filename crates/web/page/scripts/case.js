@@ -30,7 +30,7 @@ export function startCase() {
  */
 function startingCase({ rules, gated, kept }) {
   const own = new Set(kept.map(({ example }) => JSON.stringify(example)));
-  const all = rules.rules.flatMap(({ examples = [] }) => examples);
+  const all = (rules.rules ?? []).flatMap(({ examples = [] }) => examples);
   const drafted = all.filter((example) => !own.has(JSON.stringify(example)));
   const examples = [...all.filter(({ expect }) => expect !== "allow"), ...all.filter(({ expect }) => expect === "allow").reverse()];
   /** @type {(part: "env" | "files" | "tools") => Record<string, string>} */

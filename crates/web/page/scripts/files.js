@@ -21,10 +21,10 @@ function show() {
   const scripts = [...under("scripts/"), ...ruleScripts];
 
   pane("rules", under("policy.rules.yaml"));
-  pane("manifest", under("agents-cli-extension.yaml"));
+  pane("manifest", under("agents-cli-extension.yaml"), empty("No manifest", "No sentence is about agents-cli, so it gets no extension."));
   pane("scripts", scripts, empty("No scripts to review", "Every rule here is a condition that `gatewright gate` works out, so no generated code will run."));
   pane("data", under("data/"), empty("No data files", "A rule that reads its limit from a file, such as `budget.json`, comes with a starter for it."));
-  setCount("rules", written?.rules.rules.length ?? 0);
+  setCount("rules", (written?.rules.rules?.length ?? 0) + (written?.agent_rules.length ?? 0));
   setCount("scripts", scripts.length);
   setCount("data", under("data/").length);
 }

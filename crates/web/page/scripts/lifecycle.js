@@ -25,7 +25,7 @@ function stageOf(command) {
  */
 function stop(stage, gated) {
   const own = gated.filter((command) => stageOf(command) === stage);
-  const rules = state.view.written?.rules.rules.filter(({ commands }) => commands.map(stageOf).includes(stage)) ?? [];
+  const rules = state.view.written?.rules.rules?.filter(({ commands }) => commands.map(stageOf).includes(stage)) ?? [];
   return make(
     "li",
     own.length ? { class: "gated", title: `Gated: ${own.map(typed).join(", ")}` } : {},

@@ -5,13 +5,13 @@ import { nothingWritten } from "./files.js";
 import { state, watch } from "./state.js";
 import { count, sentence } from "./words.js";
 
-/** @import { Rule } from "./types.js" */
+/** @import { AgentRule, Rule } from "./types.js" */
 
 export function startRationale() {
   watch(["view"], () => {
     const { written, draft } = state.view;
     if (!written) return fill(find("rationale"), nothingWritten());
-    const { rationale, rules, not_enforced: gaps = [] } = written.rules;
+    const { rationale, rules = [], not_enforced: gaps = [] } = written.rules;
     const flips = (draft?.flips ?? []).map(({ rule, run, now_objects: objects }) => {
       return `${rule}: \`${run}\` was ${objects ? "allowed, and is now blocked" : "blocked, and is now allowed"}.`;
     });
@@ -20,7 +20,7 @@ export function startRationale() {
       const title = make("p", { class: "row-title" }, make("span", { class: "badge caution" }, "not enforced"));
       return make("li", {}, rowBody(title, make("p", {}, ...withCode(source)), soft(sentence(reason))));
     });
-    fill(find("rationale"), ...remarks, make("ul", { class: "rows" }, ...rules.map(row), ...leftOut));
+    fill(find("rationale"), ...remarks, make("ul", { class: "rows" }, ...rules.map(row), ...written.agent_rules.map(agentRow), ...leftOut));
   });
 }
 
@@ -38,4 +38,12 @@ function row({ id, level, source, means, when, require, examples = [], drafted }
   const condition = (label, code) => Boolean(code) && make("p", { class: "soft" }, label, make("code", {}, code));
   const said = source && make("p", {}, "“", ...withCode(source), "”");
   return make("li", {}, rowBody(title, said, means && soft(means), condition("Applies when ", when), condition("Requires ", require)));
+}
+
+/** @param {AgentRule} rule */
+function agentRow({ id, level, source, means, stops }) {
+  const badge = make("span", { class: `badge ${level === "block" ? "bad" : "caution"}` }, `${level}s`);
+  const title = make("p", { class: "row-title" }, make("code", {}, id), badge, make("small", { class: "soft" }, "For coding agents"));
+  const said = source && make("p", {}, "“", ...withCode(source), "”");
+  return make("li", {}, rowBody(title, said, soft(means), stops.length > 0 && soft(`Such as: \`${stops[0]}\``)));
 }

@@ -32,6 +32,16 @@ export const STARTERS = [
 `,
   },
   {
+    name: "Agents",
+    policy: `# People and coding agents
+
+- Only deploy from the main branch.
+- Agents must never run terraform destroy.
+- Agents must ask before running git push.
+- Agents may not read \`.env\`.
+`,
+  },
+  {
     name: "A rejection",
     policy: `# One that the CLI refuses
 

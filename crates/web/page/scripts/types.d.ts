@@ -47,9 +47,17 @@ export interface Rule {
   drafted?: string;
 }
 
+export interface AgentRule {
+  id: string;
+  level: "ask" | "block";
+  source: string | null;
+  means: string;
+  stops: string[];
+}
+
 export interface Rules {
   rationale?: string;
-  rules: Rule[];
+  rules?: Rule[];
   not_enforced?: { source: string; reason: string }[];
   data?: Record<string, string>;
 }
@@ -57,6 +65,7 @@ export interface Rules {
 export interface Written {
   files: Record<string, string>;
   rules: Rules;
+  agent_rules: AgentRule[];
   gated: string[];
   kept: { rule: string; example: Example }[];
   install: string;

@@ -9,6 +9,7 @@ import { count, typed } from "./words.js";
 /** @import { Outcome } from "./run.js" */
 /** @import { Draft, Step } from "./types.js" */
 
+const FOR_AGENTS = "Rules about agents are judged by the agents' own hosts: save the policy, and run `gatewright compile --target claude,gemini,codex`.";
 const stale = make("p", { class: "stale", hidden: "" }, "The rules have changed since this verdict. Compile again to judge them.");
 /** What the verdict on show is about. */
 let judged = "";
@@ -75,10 +76,13 @@ async function judge(run, allowPartial) {
     const action = written ? button({}, () => compile(true), `Compile without ${gaps.length === 1 ? "it" : "them"}`) : undefined;
     return { tone: "caution", word: "NOT ENFORCED", lines: [`${count(gaps.length, "sentence")} would be left without a rule, so no extension was written.`, ...named], action };
   }
+  if (done.verdict === "NOT_JUDGED") {
+    return { tone: "caution", word: "NOT JUDGED", lines: ["No sentence is about agents-cli, so it has nothing to judge.", FOR_AGENTS] };
+  }
   if (done.verdict !== "ACCEPTED") return unfinished(done);
   update({ accepted: judged });
   const partial = gaps.length ? [`Partial: it leaves out ${count(gaps.length, "sentence")}.`] : [];
-  return { tone: "good", word: done.verdict, lines: [proved(written?.gated ?? [], run.steps), ...partial] };
+  return { tone: "good", word: done.verdict, lines: [proved(written?.gated ?? [], run.steps), ...partial, ...(written?.agent_rules.length ? [FOR_AGENTS] : [])] };
 }
 
 /** @param {Draft | undefined} draft */

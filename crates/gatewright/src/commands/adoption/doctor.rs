@@ -6,6 +6,7 @@ use gatewright_agents_cli::{Error, Installation, Session, Start};
 use gatewright_exec::sandbox;
 use gatewright_hosts::Host;
 use gatewright_rules::words;
+use gatewright_runtime::Node;
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::json;
@@ -50,7 +51,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
         ("agents-cli", cli().unwrap_or_else(broken)),
         ("model", model(&arguments.model).unwrap_or_else(broken)),
         ("sandbox", confinement()),
-        ("node", node()),
+        ("node", node().unwrap_or_else(broken)),
         ("hosts", hosts()),
     ]);
     let is_healthy = findings.values().all(|finding| finding.status != Status::Broken);
@@ -120,9 +121,11 @@ fn confinement() -> Finding {
     }
 }
 
-fn node() -> Finding {
-    which::which("node")
-        .map_or_else(|_| Status::Missing.because("none"), |path| Status::Ok.because(path.display()))
+fn node() -> Result<Finding> {
+    Ok(match Node::find(&settings::home()?) {
+        Ok(node) => Status::Ok.because(format!("{} at {}", node.version, node.program.display())),
+        Err(reason) => Status::Missing.because(reason),
+    })
 }
 
 fn hosts() -> Finding {

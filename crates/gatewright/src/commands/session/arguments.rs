@@ -23,6 +23,9 @@ pub struct Arguments {
     /// Act as if started in this folder
     #[arg(long, value_name = "DIR")]
     pub path: Option<PathBuf>,
+    /// Take this one line, then leave. Exits 1 if it fails
+    #[arg(long, short, value_name = "LINE")]
+    pub prompt: Option<String>,
     /// Approve every call that needs approval. A denied call is still denied
     #[arg(long, short, visible_alias = "unrestricted")]
     pub yes: bool,

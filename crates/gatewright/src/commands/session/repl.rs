@@ -23,9 +23,12 @@ pub struct Repl {
 }
 
 impl Repl {
-    pub fn run(mut self) -> Result<Exit> {
+    pub fn run(mut self, only_line: Option<&str>) -> Result<Exit> {
         self.session.begin();
-        let outcome = self.take_lines();
+        let outcome = match only_line {
+            Some(line) => Ok(self.turn(line)),
+            None => self.take_lines(),
+        };
         self.session.end(if outcome.is_ok() { "quit" } else { "error" });
         outcome
     }
@@ -38,22 +41,24 @@ impl Repl {
                 Input::Interrupt => continue,
                 _ => return Ok(Exit::DONE),
             };
-            // Packages change between lines too, in another terminal or in an editor.
-            self.session.refresh();
-            let (outcome, was_interrupted) =
-                self.interrupts.clone().during(|| self.take(line.trim()));
-            self.console.end_line();
-            if let Err(error) = outcome {
-                self.console.report(&error);
-            }
             // A script's next line was written on the assumption that this one finished.
-            if was_interrupted
+            if self.turn(&line) == INTERRUPTED
                 && (self.interrupts.is_terminated() || !self.console.is_interactive())
             {
                 return Ok(INTERRUPTED);
             }
             self.session.refresh();
         }
+    }
+
+    /// Takes one line, and reports its failure.
+    fn turn(&mut self, line: &str) -> Exit {
+        // Packages change between lines too, in another terminal or in an editor.
+        self.session.refresh();
+        let (outcome, was_interrupted) = self.interrupts.clone().during(|| self.take(line.trim()));
+        self.console.end_line();
+        let went_well = outcome.map_err(|error| self.console.report(&error)).is_ok();
+        if was_interrupted { INTERRUPTED } else { Exit::done_if(went_well) }
     }
 
     fn take(&mut self, line: &str) -> Result<()> {

@@ -44,6 +44,7 @@ pub fn run(words: Vec<String>) -> Result<Exit> {
     });
     let mut own_options: Map<String, Value> = serde_json::from_value(own_options)?;
     let (wants_help, interrupts) = (arguments.help, Interrupts::install()?);
+    let only_line = arguments.prompt.clone();
     let console = Rc::new(Console::new(interrupts.clone())?);
     let mut session = build(arguments, &console, &interrupts)?;
 
@@ -62,7 +63,7 @@ pub fn run(words: Vec<String>) -> Result<Exit> {
     own_options.insert("agent".into(), session.catalog.agent().into());
     own_options.retain(|_, value| !matches!(value, Value::Null | Value::Bool(false)));
     session.host.set_options(given, own_options);
-    Repl { session, console, interrupts }.run()
+    Repl { session, console, interrupts }.run(only_line.as_deref())
 }
 
 fn build(arguments: Arguments, console: &Rc<Console>, interrupts: &Interrupts) -> Result<Session> {

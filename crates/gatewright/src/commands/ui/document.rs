@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use gatewright_agents_cli::render;
 use gatewright_draft::{Drafted, own_examples};
 use gatewright_rules::Policy;
+use gatewright_rules::format::RULES_FILE;
 use gatewright_web::Reply;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -50,7 +51,9 @@ pub fn draft(desk: &Desk, document: Document) -> Result<Reply> {
         .and_then(|policy| policy.map(|policy| written(desk, &policy)).transpose());
     Ok(Reply::Json(match written {
         Ok(written) => json!({"draft": drafted, "written": written}),
-        Err(_) if drafted.file.rules.is_empty() => json!({"draft": drafted}),
+        Err(_) if drafted.file.rules.is_empty() && drafted.file.agent_rules.is_empty() => {
+            json!({"draft": drafted})
+        }
         Err(error) => json!({"draft": drafted, "problem": problem(error)}),
     }))
 }
@@ -60,15 +63,20 @@ fn written(desk: &Desk, policy: &Policy) -> Result<Value> {
     let files: serde_json::Map<_, _> = contents
         .0
         .iter()
+        .filter(|(path, _)| policy.file().concerns_the_cli() || *path == RULES_FILE)
         .map(|(path, bytes)| (path.clone(), String::from_utf8_lossy(bytes).into()))
         .collect();
     let kept = policy.file().rules.iter().flat_map(|rule| {
         let own = own_examples::of(rule).into_iter();
         own.map(|example| json!({"rule": rule.id, "example": example}))
     });
+    let about_agents = policy.file().agent_rules.iter().map(|rule| {
+        json!({"id": rule.id, "level": rule.level, "source": rule.source, "means": rule.means(), "stops": rule.stops})
+    });
     Ok(json!({
         "files": files,
         "rules": policy.file(),
+        "agent_rules": about_agents.collect::<Vec<_>>(),
         "gated": render::claims(policy),
         "kept": kept.collect::<Vec<_>>(),
         "install": handover::install_line(desk, policy.text()),

@@ -1,0 +1,35 @@
+use super::*;
+
+#[test]
+fn an_agent_asks_before_it_changes_what_holds_it() {
+    let scratch = drafted(ABOUT_DEPLOYS);
+    let files = [
+        "echo >> policy.md",
+        "rm policy.rules.yaml",
+        "sed -i s/a/b/ policy.waivers.yaml",
+        "echo '{}' > .claude/settings.local.json",
+        "cp src/app.py ~/.codex/hooks.json",
+        "touch ~/.gatewright/trust/x",
+        "echo '{}' > ~/.gatewright/approvals.json",
+        "mv src/app.py gatewright.toml",
+    ];
+    assert_rated(&scratch, "ask", "governs what agents may do", &files);
+    assert_rated(&scratch, "ask", "the policy's rules read", &["echo '{}' > budget.json"]);
+    let commands = [
+        "gatewright waive budget --reason r --until 2999-01-01",
+        "gatewright --json compile",
+        "uvx gatewright apply --remove policy",
+        "gatewright hook uninstall --host claude",
+        "gatewright extensions install pkg --trust",
+        "agents-cli extension remove policy",
+    ];
+    assert_rated(&scratch, "ask", "can change what governs agents", &commands);
+    let reading = [
+        "cat policy.md budget.json",
+        "gatewright check -- deploy",
+        "gatewright compile --locked",
+        "gatewright waive --help",
+        "gatewright verify",
+    ];
+    assert_rated(&scratch, "allow", "", &reading);
+}
