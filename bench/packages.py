@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures `extensions list` with 1,000 packages beside reading the same files.
+"""Measures `extensions list` beside reading the same files, and `session` beside Node's start.
 
 Usage: bench/packages.py target/release/gatewright
 
@@ -8,6 +8,7 @@ Contenders take turns, so that other load on the machine falls on all alike.
 
 import json
 import os
+import pty
 import statistics
 import subprocess
 import sys
@@ -16,16 +17,17 @@ import time
 from pathlib import Path
 
 PACKAGES = 1000
+PACKAGES_IN_A_SESSION = 100
 ROUNDS = 31
 EXAMPLE = Path(__file__).resolve().parent.parent / "examples/packages/example.repo-notes"
 NAMES = ["example.repo-notes", "find_notes", "latest_changes", "note-keeper", "change-summary"]
 
 
-def fill(root: Path) -> list[str]:
+def fill(root: Path, count: int) -> list[str]:
     """Writes copies of the example package, each with names of its own."""
     sources = [file for file in EXAMPLE.rglob("*") if file.is_file()]
     files = []
-    for number in range(PACKAGES):
+    for number in range(count):
         for source in sources:
             path, text = str(source.relative_to(EXAMPLE.parent)), source.read_text()
             for name in NAMES:
@@ -45,8 +47,8 @@ def measure(argv: list[str]) -> tuple[float, float]:
     return (time.perf_counter() - started) * 1e3, (usage.ru_utime + usage.ru_stime) * 1e3
 
 
-def compare(binary: str, home: Path) -> None:
-    files = fill(home / "extensions")
+def compare_list(binary: str, home: Path) -> None:
+    files = fill(home / "extensions", PACKAGES)
     listing = [binary, "extensions", "list"]
     listed = json.loads(subprocess.check_output([*listing, "--json"]))
     if len(listed["extensions"]) != PACKAGES or listed["diagnostics"]:
@@ -69,11 +71,38 @@ def compare(binary: str, home: Path) -> None:
         )
 
 
+def time_to_prompt(binary: str) -> float:
+    """Milliseconds until a terminal has the prompt and the status line under it."""
+    ours, theirs = pty.openpty()
+    started, shown = time.perf_counter(), b""
+    with subprocess.Popen([binary, "session"], stdin=theirs, stdout=theirs, stderr=theirs) as child:
+        while b"ctrl+d" not in shown:
+            shown += os.read(ours, 4096)
+        elapsed = time.perf_counter() - started
+        child.terminate()
+    os.close(ours)
+    os.close(theirs)
+    if f"{PACKAGES_IN_A_SESSION} packages".encode() not in shown:
+        sys.exit("not every package loaded")
+    return elapsed * 1e3
+
+
+def compare_session(binary: str, home: Path) -> None:
+    fill(home / "extensions", PACKAGES_IN_A_SESSION)
+    os.environ["TERM"] = "xterm-256color"
+    # Node reads these certificates at every start, which would flatter the ratio.
+    os.environ.pop("NODE_EXTRA_CA_CERTS", None)
+    rounds = [(time_to_prompt(binary), measure(["node", "-e", "0"])[0]) for _ in range(ROUNDS)]
+    prompt, node = (statistics.median(times) for times in zip(*rounds, strict=True))
+    print(f"session's prompt {prompt:.1f} ms, node -e 0 {node:.1f} ms ({prompt / node:.2f}x)")
+
+
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     program = os.path.abspath(sys.argv[1])
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["GATEWRIGHT_HOME"] = folder
-        os.chdir(folder)
-        compare(program, Path(folder))
+    for compare in (compare_list, compare_session):
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["GATEWRIGHT_HOME"] = folder
+            os.chdir(folder)
+            compare(program, Path(folder))

@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
-"""Measures `compile` beside the CLI's five serial steps, and `check` beside /bin/true.
+"""Measures `compile` and the page beside the CLI's five serial steps, and `check` beside `true`.
 
 Usage: AGENTS_CLI_BIN=... bench/policy.py target/release/gatewright
 
 Needs Linux, GNU time and git. Contenders take turns, so that other load falls on all alike.
-Run it with no network, as in `unshare -rn`, because agents-cli calls out by default.
+Run it with no network but loopback, because agents-cli calls out by default.
 """
 
+import itertools
 import json
 import os
 import shutil
@@ -15,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from collections.abc import Callable
 from pathlib import Path
 
@@ -93,12 +95,30 @@ def measure_compile(binary: str, cli: str) -> None:
             run([cli, *step])
         run([cli, "deploy"], code=1)
 
+    server = subprocess.Popen([binary, "ui"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    assert server.stdout
+    address = server.stdout.readline().decode().strip().replace("/?", "/api/verify?")
+    limits = itertools.count(11)
+
+    def on_the_page() -> None:
+        """Each time with another limit, so that no verdict could be a remembered one."""
+        policy = EXAMPLE.read_text().replace(" 10 ", f" {next(limits)} ")
+        with urllib.request.urlopen(address, json.dumps({"policy": policy}).encode()) as events:
+            if json.loads(events.readlines()[-1])["verdict"] != "ACCEPTED":
+                sys.exit("the page's compile was not accepted")
+
     contenders = {
         "add, list, info, deploy --help, blocked deploy": five_steps,
         "compile": lambda: run(compile_),
         "compile, with no cache and no rules file": from_nothing,
+        "a second compile on the page": on_the_page,
     }
-    times = medians(contenders, rounds=3)
+    try:
+        on_the_page()
+        times = medians(contenders, rounds=3)
+    finally:
+        server.terminate()
+        server.wait()
     baseline = next(iter(times.values()))
     for name, seconds in times.items():
         print(f"{name}: {seconds:.1f} s, {seconds / baseline:.2f} of the baseline")

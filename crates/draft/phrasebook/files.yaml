@@ -153,7 +153,7 @@
 - kind: flag-listed
   about: An option's value is in a list that a file holds.
   samples:
-    - Only deploy to regions listed in approved in locations.yaml.
+    - Only deploy to regions listed in approved_regions in locations.yaml.
   restricts: true
   slots: {flag: text_flag, list: field, file: data_file}
   phrasings:

@@ -98,7 +98,12 @@ impl Call {
     pub fn actions(&self, host: Host) -> Result<Vec<Action>, &'static str> {
         let is_named =
             |(names, _): &&(&str, Tool)| names.split(' ').any(|name| name == self.tool_name);
-        let Some(&(_, tool)) = host.tools().iter().find(is_named) else { return Ok(Vec::new()) };
+        // A hook that names the wrong host must not let that host's shell through.
+        let others =
+            [Host::Claude, Host::Gemini].into_iter().filter_map(|other| other.tools().first());
+        let Some(&(_, tool)) = host.tools().iter().chain(others).find(is_named) else {
+            return Ok(Vec::new());
+        };
         let text = |fields| {
             self.texts(fields).next().ok_or("the hook input has no text in tool_input.command")
         };

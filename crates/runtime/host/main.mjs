@@ -1,5 +1,6 @@
 // Hosts the runtime code of one package, and answers Gatewright's requests for it.
 
+import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 
@@ -46,7 +47,7 @@ const requests = {
       const module = await import(pathToFileURL(entry).href);
       const fallback = module.default;
       const activate = module.activate ?? (typeof fallback === "function" ? fallback : fallback?.activate);
-      if (typeof activate !== "function") throw new Error(`${entry} exports no activate function`);
+      if (typeof activate !== "function") throw new Error(`${basename(entry)} exports no activate function`);
       const deactivate = module.deactivate ?? fallback?.deactivate;
       let returned;
       try {

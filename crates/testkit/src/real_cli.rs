@@ -40,6 +40,11 @@ fn installed(binary: &Path) -> &'static (PathBuf, PathBuf) {
     })
 }
 
+/// The real CLI's executable, which `binary` installs on first need.
+pub fn program(binary: &Path) -> &'static Path {
+    &installed(binary).0
+}
+
 impl Scratch {
     /// Points `AGENTS_CLI_BIN` at the real CLI, which is not on `PATH`, and keeps it from calling out.
     pub fn with_real_cli(mut self) -> Self {
@@ -63,7 +68,7 @@ impl Scratch {
 
     /// The real CLI, by its absolute path. Run it with [`Ran::offline`].
     pub fn agents_cli(&self, arguments: &[&str]) -> Command {
-        let mut command = self.program(&installed(&self.binary).0);
+        let mut command = self.program(program(&self.binary));
         command.args(arguments);
         command
     }

@@ -57,8 +57,10 @@ impl Server {
             }
             io::Result::Ok(())
         })?;
-        // Drops every connection, which cancels its run.
-        runtime.shutdown_timeout(LAST_WAIT);
+        // Dropping it drops every connection, which cancels its run. `shutdown_timeout` would wait first.
+        let (done, ended) = std::sync::mpsc::channel::<()>();
+        std::thread::Builder::new().spawn(move || drop((runtime, done)))?;
+        let _ = ended.recv_timeout(LAST_WAIT);
         Ok(())
     }
 }

@@ -14,7 +14,7 @@ fn the_users_other_settings_survive_install_and_uninstall() {
         let scratch = scratch();
         let theirs = json!({"matcher": "*", "hooks": [{"type": "command", "command": "audit gatewright hook"}]});
         let before = json!({"theme": "dark", "hooks": {event: [theirs], "Stop": []}, "a": 1.5});
-        scratch.write_home(file, &format!("\u{feff}{before}\r\n"));
+        scratch.write_home(file, format!("\u{feff}{before}\r\n"));
         let read = || -> Value {
             serde_json::from_slice(&fs::read(scratch.home().join(file)).unwrap()).unwrap()
         };
@@ -41,10 +41,8 @@ fn an_entry_from_another_installation_is_replaced() {
     scratch.run(&["hook", "install", "--host", "claude", "--project"]).exits(0);
     let settings: Value = serde_json::from_str(&scratch.read(".claude/settings.json")).unwrap();
     let handler = json!({"type": "command", "command": "gatewright hook --host claude", "timeout": 30, "onFailure": "block"});
-    assert_eq!(
-        settings["hooks"]["PreToolUse"],
-        json!([{"matcher": "Bash|PowerShell", "hooks": [handler]}])
-    );
+    let matcher = "Bash|Monitor|PowerShell|Read|Grep|Write|Edit|MultiEdit|NotebookEdit";
+    assert_eq!(settings["hooks"]["PreToolUse"], json!([{"matcher": matcher, "hooks": [handler]}]));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::{fs, io, ptr};
 use gatewright_packages::{Install, Scope, Store};
 use gatewright_testkit::{Ran, Scratch};
 
-use crate::{entries, package, root, run, runtime_package, scratch, snapshot};
+use crate::{call, entries, package, root, run, runtime_package, scratch, snapshot};
 
 /// Kills the command as it enters its system call number `step`. False if it ends before that.
 #[expect(unsafe_code, reason = "tracing has no safe interface")]
@@ -116,7 +116,7 @@ fn a_full_disk_leaves_the_old_package_and_it_can_still_be_removed() {
           cat /dev/zero >"$HOME/filler" 2>/dev/null || truncate -s "-$((pages * $(getconf PAGESIZE)))" "$HOME/filler"
           if gatewright extensions install new --trust --replace >/dev/null; then is=new; else is=old; fi
           diff -r $is "$HOME/.gatewright/extensions/acme.a"
-          gatewright extensions doctor >/dev/null
+          gatewright extensions show acme.a | grep -q 'Trust: trusted'
           cat /dev/zero >>"$HOME/filler" 2>/dev/null || gatewright extensions remove acme.a --yes >/dev/null
           rm "$HOME/filler"
           echo $is $(find "$HOME" -type f)
@@ -158,7 +158,7 @@ fn twenty_racing_installs_of_one_id_leave_one_whole_package() {
         let files = snapshot(&root(&scratch).join("acme.a"));
         assert!((0..20).any(|number| snapshot(&scratch.path(&format!("p{number}"))) == files));
         assert_eq!(entries(&root(&scratch)), ["acme.a"]);
-        run(&scratch, "doctor").exits(0);
+        call(&scratch, "coded").exits(0);
     }
 }
 

@@ -36,7 +36,7 @@ fn a_link_is_trusted_by_its_path_but_not_for_code_that_came_later() {
     assert_eq!(codes(&scratch), ["runtime_untrusted acme.a"]);
     run(&scratch, "install p --link --trust").exits(0).says("Already installed");
     scratch.write("p/main.mjs", "// edited");
-    run(&scratch, "doctor").exits(0);
+    call(&scratch, "coded").exits(0);
 }
 
 #[test]
@@ -67,6 +67,6 @@ fn a_record_of_version_1_still_grants_trust_and_a_later_one_does_not() {
         let sample =
             json!({"version": version, "location": "acme.a", "trusted": [{"sha256": digest}]});
         fs::write(&record, sample.to_string()).unwrap();
-        run(&scratch, "doctor").exits(exit);
+        call(&scratch, "coded").exits(exit);
     }
 }

@@ -65,7 +65,8 @@ fn a_stray_word_anywhere_is_never_ignored() {
         words.insert(1 + place.index(words.len() - 1), stray);
         (words.join(" "), stray)
     };
-    let (sentences, strays): (Vec<String>, Vec<&str>) = (0..150).map(spoil).unzip();
+    let spoiled: std::collections::BTreeSet<_> = (0..150).map(spoil).collect();
+    let (sentences, strays): (Vec<String>, Vec<&str>) = spoiled.into_iter().unzip();
     let found = read_backs(&project(), &sentences.iter().map(String::as_str).collect::<Vec<_>>());
     for ((sentence, stray), means) in sentences.iter().zip(strays).zip(found) {
         // It may be taken for a name, as it is inside quotes, and then the read-back shows it.

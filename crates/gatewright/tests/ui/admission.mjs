@@ -51,7 +51,7 @@ test("the page comes under a strict content security policy", async () => {
 });
 
 test("a port that is taken names the fix", () => {
-  const second = spawnSync("gatewright", ["ui", "--port", url.port], { encoding: "utf8" });
+  const second = spawnSync("gatewright", ["ui", "--port", url.port], { encoding: "utf8", timeout: 25_000 });
   assert.deepEqual([second.status, second.stdout], [2, ""]);
   assert.match(second.stderr, /choose another with --port/);
 });

@@ -45,7 +45,8 @@ fn the_page_and_its_server() {
         .set("MODEL_URL", model.base_url());
     scratch.write("agents-cli-manifest.yaml", "").write("Dockerfile", "FROM python:3.12-slim\n");
 
-    let mut node = scratch.program(which::which("node").unwrap());
+    let mut node = scratch.program("timeout");
+    node.arg("600").arg(which::which("node").unwrap());
     let ran = Ran::of(node.arg("--test-reporter=spec").arg(package.join("tests/ui/all.mjs")));
-    ran.exits(0).says("fail 0x");
+    ran.exits(0).says("fail 0");
 }

@@ -6,13 +6,12 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import readline from "node:readline";
-import { after } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 
 export const CARD_POLICY = "Publishing requires CARD.md to exist.\n";
 
 const started = [];
-after(() => started.forEach((child) => child.kill()));
+process.on("exit", () => started.forEach((child) => child.kill()));
 
 export function folder() {
   return fs.mkdtempSync(path.join(process.env.HOME, "folder-"));

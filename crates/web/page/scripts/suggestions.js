@@ -14,7 +14,7 @@ export function startSuggestions() {
   let known = "";
   watch(["view", "status"], () => {
     // Looking through the project is worth repeating only when the policy's rules change.
-    const now = JSON.stringify([state.status, state.view.written?.rules.rules.map(({ id }) => id)]);
+    const now = JSON.stringify([state.status, state.view.written?.rules.rules?.map(({ id }) => id)]);
     if (now !== known) refresh();
     known = now;
   });

@@ -1,0 +1,87 @@
+//! The wheel and `cargo install --git`, used outside the checkout. Both are debug builds, for speed.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use gatewright_testkit::real_cli::{self, tools_folder};
+use gatewright_testkit::{Ran, Scratch};
+use serde_json::json;
+
+use crate::{checkout, tutorial};
+
+/// The two builds share their dependencies, and take turns since they write the same executable.
+fn build(command: &mut Command) {
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("installed");
+    fs::create_dir_all(&target).unwrap();
+    let lock = fs::File::create(target.join("tests.lock")).unwrap();
+    lock.lock().unwrap();
+    Ran::of(command.arg("--locked").arg("--target-dir").arg(target).current_dir(checkout()))
+        .exits(0);
+}
+
+/// A user's machine, with the real CLI and the gatewright under `root` on its `PATH`.
+fn machine(root: &Path) -> Scratch {
+    let binary = root.join("bin/gatewright");
+    let mut scratch = Scratch::new(binary.to_str().unwrap()).with_real_cli();
+    let cli = real_cli::program(&binary).parent().unwrap();
+    scratch.set("PATH", format!("{}/bin:{}:/usr/bin:/bin", root.display(), cli.display()));
+    scratch
+}
+
+fn assert_the_page_works(scratch: &Scratch) {
+    let mut server =
+        scratch.command().arg("ui").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let url = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let (host, query) = url.trim_start_matches("http://").split_once('/').unwrap();
+    let request = |start: &str, body: &str| {
+        let (mut stream, mut answer) = (TcpStream::connect(host).unwrap(), String::new());
+        let head = format!("{start} HTTP/1.0\r\nhost: {host}\r\ncontent-length: {}", body.len());
+        write!(stream, "{head}\r\n\r\n{body}").unwrap();
+        stream.read_to_string(&mut answer).unwrap();
+        answer
+    };
+    let policy = json!({"policy": "Publishing requires CARD.md to exist."}).to_string();
+    let answers = [
+        (request("GET /", ""), "<title>Gatewright</title>"),
+        (request("GET /scripts/main.js", ""), "import "),
+        (request(&format!("POST /api/verify{query}"), &policy), r#""verdict":"ACCEPTED""#),
+    ];
+    Ran::of(Command::new("kill").arg(server.id().to_string())).exits(0);
+    assert!(server.wait().unwrap().success());
+    for (answer, expected) in answers {
+        assert!(answer.contains(expected), "{answer}");
+    }
+}
+
+#[test]
+fn from_the_wheel_the_tutorial_and_the_page_work() {
+    let (folder, tools) = (tempfile::tempdir().unwrap(), tools_folder().join("python/bin"));
+    assert!(tools.join("maturin").exists(), "run scripts/test once, which installs maturin");
+    let (wheels, root) = (folder.path().join("dist"), folder.path().join("venv"));
+    build(Command::new(tools.join("maturin")).arg("build").arg("--out").arg(&wheels));
+    Ran::of(Command::new(tools.join("python")).args(["-m", "venv"]).arg(&root)).exits(0);
+    let mut pip = Command::new(root.join("bin/pip"));
+    Ran::of(pip.args(["install", "--no-index", "gatewright", "--find-links"]).arg(wheels)).exits(0);
+
+    let scratch = machine(&root);
+    tutorial::follow(&scratch);
+    assert_the_page_works(&scratch);
+}
+
+/// This builds the last commit, not the working tree.
+#[test]
+fn from_cargo_install_the_main_job_and_the_page_work() {
+    let (root, url) = (tempfile::tempdir().unwrap(), format!("file://{}", checkout().display()));
+    let mut cargo = Command::new(env!("CARGO"));
+    build(
+        cargo.args(["install", "--debug", "--git", &url, "gatewright", "--root"]).arg(root.path()),
+    );
+
+    let scratch = machine(root.path());
+    scratch.write("policy.md", fs::read(checkout().join("examples/policy.md")).unwrap());
+    scratch.run(&["compile", "--policy", "policy.md", "--out", "out"]).exits(0).says("ACCEPTED");
+    assert_the_page_works(&scratch);
+}
