@@ -1,11 +1,7 @@
 //! Installing Gatewright, and the first steps with it.
 
 #![cfg(target_os = "linux")]
-#![expect(
-    clippy::unwrap_used,
-    clippy::indexing_slicing,
-    reason = "a failure in a helper should fail the test"
-)]
+#![expect(clippy::unwrap_used, reason = "a failure in a helper should fail the test")]
 
 mod first_steps;
 mod installed;
