@@ -92,6 +92,12 @@ impl Client {
     /// The models that the endpoint lists, in order of name. None if it has no such list.
     pub fn models(&self) -> Result<Vec<String>, Error> {
         let listing = self.transport.get_models()?;
+        // Not every server has a list.
+        if let Some(rejection) =
+            Rejection::of(&listing).filter(|_| ![404, 405].contains(&listing.status))
+        {
+            return Err(rejection.to_error(&self.transport, &self.model));
+        }
         let entries =
             listing.body.get("data").and_then(|data| data.as_array()).into_iter().flatten();
         let names = entries.filter_map(|entry| entry.get("id")?.as_str());
