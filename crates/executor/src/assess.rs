@@ -12,21 +12,29 @@ use crate::tools::Action;
 use crate::workspace::{Target, Workspace};
 
 pub fn assess(action: &Action, guard: &Guard, workspace: &Workspace) -> Assessment {
-    let file = |usage, target: &Target, roots: Option<&Vec<PathBuf>>| {
-        let mut named = roots.into_iter().flatten().filter(|root| root.parent().is_some());
-        // A root that the user named is a place of work, wherever it lies.
-        let folder = named.find(|root| target.real.starts_with(root)).unwrap_or(&workspace.folder);
-        let assess =
-            |path: &PathBuf| guard.assess_file(usage, path, &context(Dialect::Bash, folder));
-        // The tool opens the real path, and a policy may name the link.
-        let by_link = (target.shown != target.real).then(|| assess(&target.shown));
-        let real = assess(&target.real);
-        by_link.filter(|by_link| by_link.risk > real.risk).unwrap_or(real)
+    // A root that the user named is a place of work, wherever it lies.
+    let workplace = |target: &Target, writes: bool| {
+        let roots = workspace
+            .roots
+            .iter()
+            .flat_map(|roots| if writes { &roots.write } else { &roots.read });
+        let mut named = roots.filter(|root| root.parent().is_some());
+        named.find(|root| target.real.starts_with(root)).unwrap_or(&workspace.folder)
     };
-    let roots = workspace.roots.as_ref();
     match action {
-        Action::Read(target) => file(Usage::Read, target, roots.map(|roots| &roots.read)),
-        Action::Write(target) => file(Usage::Change, target, roots.map(|roots| &roots.write)),
+        Action::Read(target) | Action::Append(target) | Action::Write(target) => {
+            let context =
+                context(Dialect::Bash, workplace(target, !matches!(action, Action::Read(_))));
+            let assess = |path: &PathBuf| match action {
+                Action::Read(_) => guard.assess_file(Usage::Read, path, &context),
+                Action::Append(_) => guard.assess_file(Usage::Change, path, &context),
+                _ => guard.assess_replacement(path, &context),
+            };
+            // The tool opens the real path, and a policy may name the link.
+            let by_link = (target.shown != target.real).then(|| assess(&target.shown));
+            let real = assess(&target.real);
+            by_link.filter(|by_link| by_link.risk > real.risk).unwrap_or(real)
+        }
         Action::Run { command, cwd, env } => {
             let (dialect, preamble) = match workspace.shell() {
                 Shell::Auto | Shell::Bash => (Dialect::Bash, assignments(env)),
@@ -36,6 +44,7 @@ pub fn assess(action: &Action, guard: &Guard, workspace: &Workspace) -> Assessme
                 Shell::Cmd => (Dialect::Cmd, String::new()),
             };
             let mut context = context(dialect, &cwd.real);
+            context.workplace = Some(workplace(cwd, true).clone());
             context.variables.extend(workspace.options.env.clone().into_iter().chain(env.clone()));
             guard.assess(&(preamble + command), &context)
         }

@@ -29,7 +29,7 @@ pub fn decide(action: &Action, guard: &Guard, workspace: &Workspace) -> Decision
     match (action, &workspace.roots) {
         (Action::Run { .. }, _) => decision.check_sandbox(workspace),
         (Action::Read(target), Some(roots)) => decision.check_roots("reading", target, &roots.read),
-        (Action::Write(target), Some(roots)) => {
+        (Action::Append(target) | Action::Write(target), Some(roots)) => {
             decision.check_roots("writing", target, &roots.write)
         }
         (_, None) => {}

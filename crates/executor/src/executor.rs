@@ -239,7 +239,7 @@ impl Call {
     fn record(&self, log: &Log, approved: Option<bool>) -> Record {
         let command = match &self.plan.action {
             Action::Run { command, .. } => mask_secrets(command),
-            Action::Read(target) | Action::Write(target) => {
+            Action::Read(target) | Action::Append(target) | Action::Write(target) => {
                 format!("{} {}", self.tool, target.text())
             }
         };
@@ -267,7 +267,7 @@ impl fmt::Display for Question<'_> {
                     )?;
                 }
             }
-            Action::Read(target) | Action::Write(target) => {
+            Action::Read(target) | Action::Append(target) | Action::Write(target) => {
                 writeln!(formatter, "Allow {tool} on {}?\n", target.real.display())?;
             }
         }

@@ -30,8 +30,8 @@ impl<'a> Subject<'a> {
             Action::Run { command, cwd, env } => {
                 Self::Run { line: command, commands, cwd: &cwd.real, env }
             }
-            Action::Read(target) | Action::Write(target) => {
-                let writes = matches!(action, Action::Write(_));
+            Action::Read(target) | Action::Append(target) | Action::Write(target) => {
+                let writes = !matches!(action, Action::Read(_));
                 Self::File { writes, named: &target.shown, real: &target.real }
             }
         }

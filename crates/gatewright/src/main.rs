@@ -3,6 +3,7 @@
 #[macro_use]
 mod output;
 
+mod asking;
 mod commands;
 mod compiling;
 mod coverage;

@@ -39,6 +39,8 @@ pub struct Context {
     pub shell: Shell,
     /// The working directory, absolute.
     pub directory: PathBuf,
+    /// Where the agent works. A `directory` outside it counts as reached by `cd`, not as a project.
+    pub workplace: Option<PathBuf>,
     /// The user's home folder, absolute.
     pub home: PathBuf,
     /// Variables that the command is known to start with. Any other may hold anything.
@@ -48,6 +50,12 @@ pub struct Context {
 impl Context {
     /// A context with no known variables.
     pub fn new(shell: Shell, directory: impl Into<PathBuf>, home: impl Into<PathBuf>) -> Self {
-        Self { shell, directory: directory.into(), home: home.into(), variables: Vec::new() }
+        Self {
+            shell,
+            directory: directory.into(),
+            workplace: None,
+            home: home.into(),
+            variables: Vec::new(),
+        }
     }
 }

@@ -48,9 +48,14 @@ impl Guard {
         self.decide(Subject::Command(command), context)
     }
 
-    /// Rates a file tool's call as the same use of the file by a command would be rated.
+    /// Rates a file tool's call as a command that reads the file, or edits it in place, would be rated.
     pub fn assess_file(&self, usage: Usage, path: &Path, context: &Context) -> Assessment {
         self.decide(Subject::File(usage, &path.to_string_lossy()), context)
+    }
+
+    /// Rates writing a file afresh, as `>` would be rated.
+    pub fn assess_replacement(&self, path: &Path, context: &Context) -> Assessment {
+        self.decide(Subject::Replacement(&path.to_string_lossy()), context)
     }
 
     /// Rates changing each file that a patch names.

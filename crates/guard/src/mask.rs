@@ -12,6 +12,8 @@ const SECRET_OPTIONS: &[(&str, &str)] = &[
     ("curl", "-u|--user|-U|--proxy-user|-b"),
     ("http|https|redis-cli|valkey-cli", "-a|--auth"),
     ("sshpass|login|mongo*", "-p"),
+    ("*agents-cli*", "--env-vars|--update-env-vars|--build-args|-H|--header"),
+    ("gcloud", "--set-env-vars|--update-env-vars"),
     ("sqlcmd|zip|unzip", "-P"),
 ];
 const ATTACHED_PASSWORD: &str = "mysql*|mariadb*|sshpass|7z";
@@ -40,7 +42,7 @@ fn word_length(text: &str, ends: impl Fn(char) -> bool) -> usize {
     while let Some(next) = rest.chars().next().filter(|next| !ends(*next)) {
         rest = rest.get(next.len_utf8()..).unwrap_or_default();
         if next == '\\' {
-            rest = rest.strip_prefix(['\'', '"', '\\']).unwrap_or(rest);
+            rest = rest.strip_prefix(['\'', '"', '\\', ' ']).unwrap_or(rest);
         } else if matches!(next, '\'' | '"') {
             let mut escaped = false;
             let closes = |character| {
@@ -71,12 +73,15 @@ fn mask(text: &str, depth: usize) -> String {
 
         let is_option = |(_, options): &&(&str, &str)| wildcard::matches_any(options, previous);
         let follows_name = introduces_secret(previous, gap, start)
-            || gap.trim().is_empty() && programs.iter().any(is_option);
+            || matches!(gap.trim(), "" | "=") && programs.iter().any(is_option);
         let attached = attaches_password && start.starts_with("-p");
         let is_url = start
             .split_once(|c| is_separator(c) || c == '?')
             .is_some_and(|(scheme, next)| !scheme.is_empty() && next.starts_with("//"));
-        let length = if follows_name && !start.starts_with(['"', '\'']) || attached || is_url {
+        let length = if depth > 0 && gap.starts_with(':') && previous.eq_ignore_ascii_case("cookie")
+        {
+            start.find(['\n', '"', '\'']).filter(|end| *end > 0).unwrap_or(start.len())
+        } else if follows_name && !start.starts_with(['"', '\'']) || attached || is_url {
             word_length(start, |c| c.is_whitespace() || ";|&()<>".contains(c) || is_url && c == '?')
         } else {
             word_length(start, is_separator)

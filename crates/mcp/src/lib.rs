@@ -13,13 +13,9 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
 /// Serves until the client leaves or the process is told to stop, then ends the commands that
-/// still run. `observe` sees each response.
-pub fn serve(executor: Executor, observe: fn(&Response)) -> io::Result<()> {
-    serve_with_prompts(executor, |_| Vec::new(), observe)
-}
-
-/// Like [`serve`]. At each request for prompts, `prompts` gets the active tools and gives them.
-pub fn serve_with_prompts(
+/// still run. At each request for prompts, `prompts` gets the active tools and gives them.
+/// `observe` sees each response.
+pub fn serve(
     executor: Executor,
     prompts: impl Fn(&[ToolSpec]) -> Vec<Prompt> + Send + Sync + 'static,
     observe: fn(&Response),

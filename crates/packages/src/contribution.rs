@@ -11,8 +11,9 @@ use serde_json::{Map, Value};
 use crate::problem::lossy_path;
 
 /// Autohand's names for the built-in tools, which agents' tool lists use.
-const TOOL_ALIASES: [(&str, &str); 5] = [
+const TOOL_ALIASES: [(&str, &str); 6] = [
     ("list_tree", "list_directory"),
+    ("list_dir", "list_directory"),
     ("read_file", "file_read"),
     ("run_command", "shell_execute"),
     ("shell", "shell_execute"),

@@ -1,6 +1,5 @@
 //! Starts a package with one tool, one agent and one skill.
 
-use std::fs;
 use std::path::Path;
 
 use gatewright_exec::files::{self, FileError};
@@ -21,8 +20,7 @@ pub fn scaffold(folder: &Path, id: Option<&str>) -> Result<String, Error> {
         let reason = format!("{id:?} is not a package id; give one like acme.notes with --id");
         return Err(Error::unusable(folder, reason));
     }
-    let is_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
-    if !is_empty && folder.symlink_metadata().is_ok() {
+    if !files::is_vacant(folder) {
         return Err(Error::unusable(folder, "it already exists; name a new or empty folder"));
     }
     for (path, content) in starter_files(&id) {

@@ -98,7 +98,7 @@ impl Session {
         }
         let approved = match (standing, self.mode) {
             (Standing::Settled, _) => None,
-            (Standing::Approved, _) | (_, Mode::Unrestricted) => Some(true),
+            (Standing::Approved, Mode::Ask) | (_, Mode::Unrestricted) => Some(true),
             (_, Mode::Restricted) => {
                 let reason = "the session is restricted, so nothing can be approved";
                 review.call.object("mode", Objection::Deny(reason.to_owned()));

@@ -66,15 +66,24 @@ pub fn find(name: &str) -> Option<&'static Tool> {
 
 /// What a call would do to the machine. This is all that authorization looks at.
 pub enum Action {
-    Run { command: String, cwd: Target, env: BTreeMap<String, String> },
+    Run {
+        command: String,
+        cwd: Target,
+        env: BTreeMap<String, String>,
+    },
     Read(Target),
+    Append(Target),
+    /// Makes or replaces the file.
     Write(Target),
 }
 
 impl Action {
     pub fn target(&self) -> &Target {
         match self {
-            Self::Run { cwd: target, .. } | Self::Read(target) | Self::Write(target) => target,
+            Self::Run { cwd: target, .. }
+            | Self::Read(target)
+            | Self::Append(target)
+            | Self::Write(target) => target,
         }
     }
 }

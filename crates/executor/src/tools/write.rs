@@ -51,7 +51,7 @@ pub struct FileWritten {
 
 impl Work for Input {
     fn action(&self, workspace: &Workspace) -> Result<Action, Failure> {
-        workspace.target(&self.path).map(Action::Write)
+        workspace.target(&self.path).map(if self.append { Action::Append } else { Action::Write })
     }
 
     fn run(self: Box<Self>, target: &Target, _: &Context) -> Result<Output, Failure> {

@@ -16,6 +16,7 @@ use clap::Subcommand;
 use crate::exit::Exit;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     #[command(flatten)]
     Policy(policy::Command),

@@ -82,3 +82,10 @@ fn a_packages_deny_list_sees_each_command_and_the_command_behind_a_tool() {
     assert_eq!(ran.stdout.matches("denied by the policy of acme.strict").count(), 2, "{ran:?}");
     assert!(!scratch.path("marker").exists());
 }
+
+#[test]
+fn only_a_bare_export_is_on_the_immutable_list() {
+    let prompt = |command| scratch().run(&["session", "--prompt", &shell(command)]);
+    prompt("export WORD=fine; echo is $WORD").exits(0).says("is fine");
+    prompt("export").exits(1).says("immutable");
+}

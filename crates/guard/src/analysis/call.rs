@@ -49,6 +49,7 @@ impl Analysis<'_> {
         }
 
         let keeps = declares || name == "export";
+        let listed = self.commands.len();
         let ends = match state.functions.get(name.as_str()) {
             Some(&number) => self.call_function(number, arguments, assigned.clone(), io),
             None => match self.builtin(&argv, assigned.clone(), io) {
@@ -59,6 +60,10 @@ impl Analysis<'_> {
                 }
             },
         };
+        // Without its names, `export A=1` would pass for the `export` that prints every variable.
+        if let Some(words) = self.commands.get_mut(listed).filter(|_| keeps) {
+            words.extend(assignments.iter().map(|assignment| assignment.name.clone()));
+        }
         // Assignments in front of a command last only as long as it does.
         let restore = |mut end: State| {
             for Assignment { name, .. } in assignments.iter().filter(|_| !keeps) {

@@ -57,6 +57,8 @@ struct Analysis<'a> {
 pub enum Subject<'a> {
     Command(&'a str),
     File(Usage, &'a str),
+    /// A file that is written afresh.
+    Replacement(&'a str),
     Patch(&'a str),
 }
 
@@ -92,6 +94,7 @@ pub fn analyse(subject: Subject, context: &Context, options: &Options) -> Report
         Subject::Command(command) => analysis.follow(command, context.shell, &state),
         Subject::File(Usage::Read, path) => analysis.touch(Access::Read, path, &state),
         Subject::File(Usage::Change, path) => analysis.touch(Access::Edit, path, &state),
+        Subject::Replacement(path) => analysis.touch(Access::Write, path, &state),
         Subject::Patch(patch) => analysis.apply_patch(patch, &state),
     }
     if analysis.fuel == 0 {

@@ -32,7 +32,12 @@ struct Variable {
 impl State {
     pub fn new(context: &Context) -> Self {
         let directory = paths::real_path(&context.directory.to_string_lossy());
-        let mut state = Self::on(Machine::local(&directory, &context.home), directory);
+        let workplace =
+            context.workplace.as_ref().map(|place| paths::real_path(&place.to_string_lossy()));
+        let elsewhere =
+            workplace.filter(|place| !std::path::Path::new(&directory).starts_with(place));
+        let machine = Machine::local(elsewhere.as_ref().unwrap_or(&directory), &context.home);
+        let mut state = Self::on(machine, directory);
         for (name, value) in &context.variables {
             state.export(name, value);
         }

@@ -56,7 +56,8 @@ fn read_json(report: &mut Report, agent: &mut Agent) {
 }
 
 fn read_markdown(report: &mut Report, agent: &mut Agent) {
-    let opened = ["---\n", "---\r\n"].iter().find_map(|fence| report.text.strip_prefix(fence));
+    let opened = report.text.split_once('\n').filter(|(first, _)| first.trim_end() == "---");
+    let opened = opened.map(|(_, rest)| rest);
     let mut description = None;
     match opened.and_then(|rest| rest.split_once("\n---")) {
         Some((frontmatter, body)) => {

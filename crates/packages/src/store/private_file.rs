@@ -1,5 +1,6 @@
-//! Small records that only their owner may read. They are written under a root's lock, so the
-//! staging name can be fixed, and what a crash leaves is reused or removed the next time.
+//! Small records that only their owner may read. The staging name is fixed, so that what a crash
+//! leaves is removed the next time. Trust and state are written under a root's lock. A failure is
+//! not, and one that a race spoils only reads as no failure.
 
 use std::fs::{self, File};
 use std::io::{self, Write};

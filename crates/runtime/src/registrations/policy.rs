@@ -38,6 +38,7 @@ pub struct PolicyRule {
 pub enum Action {
     Allow,
     Deny,
+    /// Has no effect, as in Autohand.
     Prompt,
 }
 

@@ -1,9 +1,10 @@
 //! The answers that the user asked to have remembered. Those for a project are kept in the home
 //! folder too, so that a clone cannot bring its own.
 
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use gatewright_exec::files;
+use gatewright_exec::files::{self, FileError};
 use gatewright_executor::Subject;
 use gatewright_guard::mask_secrets;
 use serde::{Deserialize, Serialize};
@@ -140,6 +141,13 @@ impl Answers {
     }
 
     fn change(&self, change: impl FnOnce(&mut Vec<Remembered>)) -> Result<(), Error> {
+        // Two sessions that answer at once must not lose either answer.
+        let beside = self.file.with_extension("lock");
+        let take_turn = || {
+            fs::create_dir_all(beside.parent().unwrap_or(&beside))?;
+            File::create(&beside).and_then(|lock| lock.lock().map(|()| lock))
+        };
+        let _turn = take_turn().map_err(FileError::of("lock", &beside))?;
         let mut saved = Saved { version: VERSION, answers: self.saved()? };
         change(&mut saved.answers);
         Ok(files::write_atomic(

@@ -1,12 +1,12 @@
 //! The two kinds of pattern in a permission policy.
 
 use globset::GlobBuilder;
+use wildmatch::WildMatch;
 
 /// For lists and rules: `*` and `?` cross `/`, case is ignored, and `stem:*` is a prefix that ends
 /// at a space or a `/`.
 pub fn matches(pattern: &str, text: &str) -> bool {
-    let letters = |text: &str| text.to_lowercase().chars().collect::<Vec<_>>();
-    let fits = |pattern: &str| wildcards(&letters(pattern), &letters(text));
+    let fits = |pattern: &str| WildMatch::new_case_insensitive(pattern).matches(text);
     match pattern.strip_suffix(":*") {
         Some(stem) => ["", " *", "/*"].iter().any(|rest| fits(&format!("{stem}{rest}"))),
         None => fits(pattern),
@@ -24,23 +24,6 @@ pub fn matches_argument(pattern: &str, text: &str) -> bool {
     pattern == "*"
         || pattern == text
         || glob.is_ok_and(|glob| glob.compile_matcher().is_match(text))
-}
-
-fn wildcards(pattern: &[char], text: &[char]) -> bool {
-    let (mut in_pattern, mut in_text) = (0, 0);
-    // Where to go on if the last `*` has to take one more character.
-    let mut retry = None;
-    while let Some(letter) = text.get(in_text) {
-        (in_pattern, in_text) = match (pattern.get(in_pattern), retry) {
-            (Some('*'), _) => *retry.insert((in_pattern + 1, in_text)),
-            (Some(wanted), _) if wanted == letter || *wanted == '?' => {
-                (in_pattern + 1, in_text + 1)
-            }
-            (_, Some((after_star, taken))) => *retry.insert((after_star, taken + 1)),
-            (_, None) => return false,
-        };
-    }
-    pattern.iter().skip(in_pattern).all(|rest| *rest == '*')
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! What the package format denies in every session, whatever a package or a person says.
+//! What the package format denies in a session, whatever a package or an approval says.
 
 use gatewright_executor::Subject;
 

@@ -10,6 +10,7 @@ use crate::exit::Exit;
 use crate::output;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Write a starter policy and a CI workflow in this project
     Init(init::Arguments),

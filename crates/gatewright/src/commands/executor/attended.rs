@@ -11,7 +11,7 @@ use serde_json::Value;
 use signal_hook::consts::TERM_SIGNALS;
 
 use super::setup::{self, Setup};
-use crate::output::{self, CAUTION};
+use crate::{asking, output};
 
 #[derive(Args)]
 pub struct Attended {
@@ -59,13 +59,7 @@ impl Attended {
 }
 
 fn ask(question: Question) -> Option<bool> {
-    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
-        return None;
-    }
-    let question = output::printable(&question.to_string());
-    write!(anstream::stderr(), "{question}\n{CAUTION}Go ahead? [y/N]{CAUTION:#} ").ok()?;
-    let answer = io::stdin().lines().next()?.ok()?;
-    Some(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+    asking::agrees(&format!("{}\nGo ahead?", output::printable(&question.to_string())))
 }
 
 /// Streams the JSON, since a listing or a command's output may be megabytes long.

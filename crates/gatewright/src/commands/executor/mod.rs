@@ -13,6 +13,7 @@ pub use setup::{Setup, refuse_if_nested};
 use crate::exit::Exit;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Run a shell command, if the guard allows it
     Exec(Box<exec::Arguments>),

@@ -14,6 +14,7 @@ pub use self::settings::options;
 use crate::exit::Exit;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Rate a shell command's risk, and run nothing
     Assess(assess::Arguments),

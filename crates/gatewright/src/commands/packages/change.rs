@@ -1,6 +1,5 @@
 //! The actions that write: `new`, `install`, `enable`, `disable` and `remove`.
 
-use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -9,6 +8,7 @@ use gatewright_packages::{Change, Error, Install, Receipt, Scope, Store, scaffol
 use serde_json::json;
 
 use super::view;
+use crate::asking::agrees;
 use crate::commands::executor::refuse_if_nested;
 use crate::exit::{Exit, refused};
 use crate::output::{self, CAUTION};
@@ -67,7 +67,7 @@ pub fn install(
     let mut outcome = store.install(&folder, &how);
     if let Err(Error::NeedsTrust(id)) = &outcome
         && may_ask
-        && agrees(&format!("{id} has runtime code, which {UNCONFINED}.\nTrust it?"))? == Some(true)
+        && agrees(&format!("{id} has runtime code, which {UNCONFINED}.\nTrust it?")) == Some(true)
     {
         refuse_if_nested("trust a package")?;
         how.trust = true;
@@ -114,21 +114,11 @@ pub fn remove(store: &Store, target: &Target, yes: bool, json: bool) -> Result<E
 
 fn confirm_removal(Target { id, scope }: &Target) -> Result<()> {
     let id = output::one_line(id);
-    match agrees(&format!("Remove {id} from the {scope} scope?"))? {
+    match agrees(&format!("Remove {id} from the {scope} scope?")) {
         Some(true) => Ok(()),
         Some(false) => Err(refused(format!("{id} was not removed"))),
         None => Err(refused(format!("there is no terminal to ask at; add --yes to remove {id}"))),
     }
-}
-
-/// `None` without a terminal.
-fn agrees(question: &str) -> Result<Option<bool>> {
-    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
-        return Ok(None);
-    }
-    write!(io::stderr(), "{question} [y/N] ")?;
-    let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
-    Ok(Some(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")))
 }
 
 fn report(verb: &str, Target { id, scope }: &Target, json: bool) {

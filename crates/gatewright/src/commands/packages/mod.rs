@@ -17,11 +17,12 @@ use crate::exit::{self, Exit};
 use crate::{output, settings};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
+    /// Install and manage packages of tools, agents and skills
     Extensions(Extensions),
 }
 
-/// Install and manage packages of tools, agents and skills
 #[derive(Parser)]
 #[command(bin_name = "gatewright extensions")]
 pub struct Extensions {

@@ -18,6 +18,7 @@ use crate::exit::Exit;
 use crate::output;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Draft a policy, render it as an agents-cli extension, and have the real CLI prove it
     Compile(compile::Arguments),

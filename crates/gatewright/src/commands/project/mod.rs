@@ -9,6 +9,7 @@ use clap::Subcommand;
 use crate::exit::Exit;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Judge a compiled extension, install it in this project, and confirm that it is live
     Apply(apply::Arguments),

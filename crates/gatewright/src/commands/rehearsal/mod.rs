@@ -14,6 +14,7 @@ use gatewright_exec::process::Cancel;
 use crate::exit::Exit;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Take a copy of the project through the gate and the real deploy, with the cloud faked
     Rehearse(rehearse::Arguments),

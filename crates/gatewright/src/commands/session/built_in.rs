@@ -4,9 +4,11 @@ use anyhow::{Context, Result, bail};
 use clap::Parser;
 use gatewright_session::{PROVIDER_PREFIX, result_text};
 
+use super::console::Shown;
 use super::repl::Repl;
 use super::{console, lines, listings};
 use crate::commands::packages::{Extensions, Hosted};
+use crate::exit::{self, Exit};
 use crate::output::{count, one_line};
 
 pub const COMMANDS: [(&str, &str); 11] = [
@@ -59,8 +61,9 @@ impl Repl {
         // A shell's quotes come along when a command is pasted.
         let input = input.trim().trim_matches('\'');
         let input = serde_json::from_str(input).context("the input is not JSON")?;
-        say!("{}", console::shown(&result_text(&self.session.call_tool(name, input))));
-        Ok(())
+        let response = self.session.call_tool(name, input);
+        say!("{}", console::shown(&result_text(&response)));
+        Shown::unless(response.success)
     }
 
     fn choose_agent(&mut self, name: &str) -> Result<()> {
@@ -113,14 +116,17 @@ impl Repl {
                 let outcome = self
                     .interrupts
                     .aside(|| extensions.run_hosted(Some(Hosted { store, registry }), json));
-                match outcome {
-                    Err(error) if json => drop(crate::exit::report(&error, json)),
-                    outcome => drop(outcome?),
-                }
+                let exit = match outcome {
+                    Err(error) if json => exit::report(&error, json),
+                    outcome => outcome?,
+                };
+                Shown::unless(exit == Exit::DONE)
             }
-            Err(error) => say!("{}", console::shown(error.to_string().trim_end())),
+            Err(error) => {
+                say!("{}", console::shown(error.to_string().trim_end()));
+                Shown::unless(!error.use_stderr())
+            }
         }
-        Ok(())
     }
 
     fn forget(&mut self, rest: &str) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Shows what a session does, and puts its questions to the user.
+//! Shows what a session does, and reads its lines.
 
 use std::cell::{Cell, RefCell};
 use std::io::{self, BufRead, IsTerminal, Write};
@@ -10,6 +10,7 @@ use gatewright_runtime::registrations::Keybinding;
 use gatewright_session::{Answer, Event, Front, Span, result_text};
 use serde_json::Value;
 
+use super::approval;
 use super::completion::Offers;
 use super::editor::{Editor, Input};
 use super::interrupts::Interrupts;
@@ -18,21 +19,17 @@ use crate::output::{BAD, CAUTION, FAINT, STRONG, one_line, printable};
 /// Of a result that is meant for the model.
 const SHOWN_LINES: usize = 12;
 const SHOWN_WIDTH: usize = 400;
-const CHOICES: &str =
-    "[y] once  [s] for this session  [a] always in this project  [n] no  [?] more";
-const MORE_CHOICES: &str = "[u] always, in every project  [e] edit the input\n\
-    [ns] not in this session  [na] never in this project  [nu] never, in any project";
-/// A letter, some words, and Autohand's name for each answer.
-const ANSWERS: [(&[&str], Answer); 8] = [
-    (&["y", "yes", "o", "once", "allow_once"], Answer::Allow(Span::Once)),
-    (&["s", "session", "for now", "allow_session"], Answer::Allow(Span::Session)),
-    (&["a", "always", "allow_always_project"], Answer::Allow(Span::Project)),
-    (&["u", "allow_always_user"], Answer::Allow(Span::User)),
-    (&["n", "no", "", "deny", "deny_once"], Answer::Deny(Span::Once)),
-    (&["ns", "deny_session"], Answer::Deny(Span::Session)),
-    (&["na", "never", "deny_always_project"], Answer::Deny(Span::Project)),
-    (&["nu", "deny_always_user"], Answer::Deny(Span::User)),
-];
+
+/// The failure of a line whose output has already said so.
+#[derive(Debug, thiserror::Error)]
+#[error("it failed")]
+pub struct Shown;
+
+impl Shown {
+    pub fn unless(went_well: bool) -> Result<()> {
+        if went_well { Ok(()) } else { Err(Self.into()) }
+    }
+}
 
 pub struct Console {
     /// `None` without a terminal.
@@ -77,24 +74,8 @@ impl Console {
     /// A line's failure is its result, so it goes where results go.
     pub fn report(&self, error: &anyhow::Error) {
         self.end_line();
-        say!("{BAD}error:{BAD:#} {}", shown(&format!("{error:#}")));
-    }
-
-    fn choose(editor: &mut Editor, input: &Value) -> Option<Answer> {
-        loop {
-            let typed = editor.ask("Allow? ", "")?.trim().to_lowercase();
-            if let Some((_, answer)) =
-                ANSWERS.iter().find(|(words, _)| words.contains(&typed.as_str()))
-            {
-                return Some(answer.clone());
-            } else if !["e", "edit", "alternative"].contains(&typed.as_str()) {
-                say!("{CHOICES}\n{MORE_CHOICES}");
-                continue;
-            }
-            match serde_json::from_str(&editor.ask("Input: ", &one_line(&input.to_string()))?) {
-                Ok(input) => return Some(Answer::Instead(input)),
-                Err(error) => say!("That is not JSON: {error}"),
-            }
+        if !error.is::<Shown>() {
+            say!("{BAD}error:{BAD:#} {}", shown(&format!("{error:#}")));
         }
     }
 }
@@ -137,8 +118,8 @@ impl Front for Console {
         // A command that Gatewright runs could make itself a terminal, and type the answer.
         let editor = self.editor.as_ref().filter(|_| !process::is_inside_a_tree())?;
         self.end_line();
-        say!("{}\n{CAUTION}{CHOICES}{CAUTION:#}", printable(question));
-        let answer = self.interrupts.aside(|| Self::choose(&mut editor.borrow_mut(), input));
+        let answer =
+            self.interrupts.aside(|| approval::ask(&mut editor.borrow_mut(), question, input));
         answer.or_else(|| {
             self.interrupts.cancel().cancel();
             Some(Answer::Deny(Span::Once))

@@ -1,5 +1,6 @@
 //! `gatewright session`.
 
+mod approval;
 mod arguments;
 mod built_in;
 mod completion;

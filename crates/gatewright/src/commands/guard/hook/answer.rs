@@ -57,7 +57,8 @@ fn answer(host: Host, rules: &[PathBuf]) -> Result<Option<Value>> {
         return Ok(None);
     }
     let cwd = std::path::absolute(call.cwd.as_deref().unwrap_or(Path::new(".")))?;
-    let context = guard::context(Shell::Bash, call.directory(&cwd))?;
+    let mut context = guard::context(Shell::Bash, call.directory(&cwd))?;
+    context.workplace = Some(cwd.clone());
     // Claude Code's `cwd` follows the agent's `cd`, which must not shed the project's settings.
     let started_in = std::env::var_os("CLAUDE_PROJECT_DIR").filter(|_| host == Host::Claude);
     let project = settings::project_root(&started_in.map_or(cwd, PathBuf::from));
