@@ -32,12 +32,9 @@ pub const BYPASS_VARIABLE: &str = "AGENTS_CLI_DISABLE_OVERRIDES";
 /// The variable in which agents-cli names the extension that it is running.
 pub const EXTENSION_VARIABLE: &str = "AGENTS_CLI_EXTENSION_DIR";
 
-/// The model's key, which no child process may inherit.
-const KEY_VARIABLE: &str = "GATEWRIGHT_API_KEY";
-
 /// A command that inherits this process's variables, less the model's key.
 fn command(program: impl AsRef<std::ffi::OsStr>) -> std::process::Command {
     let mut command = std::process::Command::new(program);
-    command.env_remove(KEY_VARIABLE);
+    command.env_remove(gatewright_rules::secrets::KEY_VARIABLE);
     command
 }

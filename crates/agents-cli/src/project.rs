@@ -133,7 +133,7 @@ impl World for Project {
     fn variable(&self, name: &str) -> Option<String> {
         // The model's key is nobody's fact.
         std::env::var_os(name)
-            .filter(|_| name != crate::KEY_VARIABLE)
+            .filter(|_| name != gatewright_rules::secrets::KEY_VARIABLE)
             .map(|value| value.to_string_lossy().into_owned())
     }
 

@@ -112,7 +112,10 @@ impl Session {
         let stage = &self.stage;
         // `info` would spend seconds asking npm for skills.
         stage.stand_in("npx", "exit 1")?;
-        stage.stand_in("agents-cli", r#"echo "proof stops at the hand-off: agents-cli $*" >&2"#)?;
+        stage.stand_in(
+            "agents-cli",
+            &format!(r#"echo "{}: agents-cli $*" >&2"#, crate::proof::STOPPED),
+        )?;
         let own = std::env::current_exe().map_err(Error::doing("find the gatewright program"))?;
         stage.stand_in(
             "gatewright",

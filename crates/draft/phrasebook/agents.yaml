@@ -1,5 +1,5 @@
 # Sentences about coding agents. Each fills three slots: `level` (block or ask), `deed` (run,
-# edit, read, or use for both of those) and `targets`.
+# edit, read, or use for both of those) and `targets`. With `sort`, ".tf files" are those that end in .tf.
 
 kinds:
   - kind: agent-run
@@ -38,17 +38,21 @@ phrases:
     <never> (let <agents>|<allow> <agents> to) <deed>
     (forbid|prevent|stop|block|prohibit|ban|keep) <agents> from <deed_doing>
     forbid <agents> to <deed>
+    <agents> (may|can) read [,] but [(may|must)] not <alter> [,] <paths> {deed=edit}
+    <paths> <is> (read-only|read only) (for|to) <agents> {deed=edit}
+    <paths> <is> (off limits|off-limits) (for|to) <agents> {deed=use}
 
   agents: "[(an|the|all|any|our)] [(ai|coding|ai coding)] (agent|agents)"
   person: (me|us|a (human|person)|the user|someone)
   leave: "[(human|explicit|prior|user|a (human|person) 's)] (approval|permission|confirmation) [from <person>]"
   seek_leave: (ask [<person>] [for <leave>] [first]|(get|obtain|request|seek) <leave>|(check|confirm) with <person>)
-  without_leave: (without (<leave>|asking [<person>] [first])|unless <person> approves)
+  without_leave: (without (<leave>|asking [<person>] [first])|unless (<person> approves|(i|we) approve))
   with_leave: (with <leave>|after asking [<person>] [first])
 
   deed: |
     (run|execute|use|call|invoke) <shell_commands>
     deploy {deed=run} {targets=agents-cli deploy}
+    (force push|force-push) {deed=run} {targets=git push --force}
     <alter> <paths> {deed=edit}
     (read|open|view) <paths> {deed=read}
     (access|read (or|nor) <alter>|<alter> (or|nor) read) <paths> {deed=use}
@@ -60,6 +64,7 @@ phrases:
     (reads|opens) <paths> {deed=read}
   deed_doing: |
     (running|executing|using|calling|invoking) <shell_commands>
+    (force pushing|force-pushing) {deed=run} {targets=git push --force}
     deploying {deed=run} {targets=agents-cli deploy}
     <altering> <paths> {deed=edit}
     (reading|opening|viewing) <paths> {deed=read}
@@ -71,12 +76,14 @@ phrases:
 
   shell_commands: |
     [the [(command|commands)]] {targets:shell_command} [(command|commands)] {deed=run}
+    any {targets:shell_command} (command|commands) {deed=run}
 
   paths: |
-    [the] [(file|files)] {targets:rule_path} [(file|files)]
+    [the] [(file|files)] {targets:rule_path} [file]
+    [the] {targets:rule_path} files {sort=yes}
     [<contents>] [(under|in|inside|within|below)] <folders>
     [any] files (matching|named|called) {targets:rule_path}
-    (any|a) {targets:rule_path} (file|files)
+    (any|a) {targets:rule_path} (file|files) {sort=yes}
   contents: ([(any|the)] (file|files)|anything|the contents of)
   folders: |
     [the] {targets:rule_folder}

@@ -26,10 +26,25 @@ pub fn sentences(markdown: &str) -> Vec<Sentence> {
     for (event, range) in
         Parser::new_ext(markdown.get(start..).unwrap_or_default(), options).into_offset_iter()
     {
+        let source = markdown.get(start + range.start..start + range.end).unwrap_or_default();
+        let event = match event {
+            Event::Start(Tag::Heading { .. }) if is_above_a_ruler(source) => {
+                Event::Start(Tag::Paragraph)
+            }
+            Event::End(TagEnd::Heading(_)) if is_above_a_ruler(source) => {
+                Event::End(TagEnd::Paragraph)
+            }
+            other => other,
+        };
         reader.take(event, line_ends.partition_point(|end| *end < start + range.start) + 1);
     }
     reader.end_block();
     reader.found
+}
+
+/// Markdown makes a heading of a sentence that has `---` right below it, which its author rarely means.
+fn is_above_a_ruler(heading: &str) -> bool {
+    heading.trim_end().rsplit_once('\n').is_some_and(|(text, _)| text.trim_end().ends_with('.'))
 }
 
 /// Only settings count as front matter, so rules between two `---` lines are still read.
@@ -39,10 +54,13 @@ fn front_matter_length(markdown: &str) -> usize {
     else {
         return 0;
     };
-    let starts_with_key = inside
-        .split_once(':')
-        .is_some_and(|(key, _)| !key.is_empty() && !key.contains(char::is_whitespace));
-    if starts_with_key { "---\n".len() + inside.len() + "\n---".len() } else { 0 }
+    let is_key = |key: &String| !key.contains(char::is_whitespace);
+    let settings = gatewright_rules::yaml::read::<serde_json::Map<_, _>>(inside);
+    if settings.is_ok_and(|settings| settings.keys().all(is_key)) {
+        "---\n".len() + inside.len() + "\n---".len()
+    } else {
+        0
+    }
 }
 
 #[derive(Default)]

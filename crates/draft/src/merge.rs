@@ -134,10 +134,10 @@ impl<'a> Merger<'a> {
             if !self.is_stale(rule.source.as_deref(), rule.drafted.as_deref()) {
                 kept.push(rule);
             } else if edits.logic || (unsettled && is_touched) {
-                self.notes.push(format!("Kept {}: its sentence is gone, but you edited the rule. Delete it if it should go too.", rule.id));
+                self.notes.push(kept_note(&rule.id));
                 kept.push(rule);
             } else {
-                self.notes.push(format!("Removed {}: its sentence is gone.", rule.id));
+                self.notes.push(removed_note(&rule.id));
                 removed.push(rule);
             }
         }
@@ -217,4 +217,14 @@ fn carry_over(old: &Rule, new: &mut Rule, notes: &mut Vec<String>) {
         .cloned()
         .collect();
     new.examples.extend(own);
+}
+
+pub fn kept_note(id: &str) -> String {
+    format!(
+        "Kept {id}: its sentence is gone, but you edited the rule. Delete it if it should go too."
+    )
+}
+
+pub fn removed_note(id: &str) -> String {
+    format!("Removed {id}: its sentence is gone.")
 }

@@ -4,6 +4,7 @@ use gatewright_rules::agents::AgentRule;
 use gatewright_rules::format::RulesFile;
 
 use crate::fingerprint;
+use crate::merge::{kept_note, removed_note};
 
 /// `sentences` are those that the policy has now. Gives notes on what was removed or kept.
 pub fn merge<'a>(
@@ -19,7 +20,7 @@ pub fn merge<'a>(
         let is_stale = rule.drafted.is_some() && rule.source.is_some() && place(rule).is_none();
         let is_edited = fingerprint::is_agent_rule_edited(rule);
         if is_stale && is_edited {
-            notes.push(format!("Kept {}: its sentence is gone, but you edited the rule. Delete it if it should go too.", rule.id));
+            notes.push(kept_note(&rule.id));
         } else if is_stale {
             removed.push(rule.id.clone());
         }
@@ -36,6 +37,6 @@ pub fn merge<'a>(
         let next = file.agent_rules.iter().position(|other| place(other) > place(&rule));
         file.agent_rules.insert(next.unwrap_or(file.agent_rules.len()), rule);
     }
-    notes.extend(removed.iter().map(|id| format!("Removed {id}: its sentence is gone.")));
+    notes.extend(removed.iter().map(|id| removed_note(id)));
     notes
 }

@@ -33,6 +33,8 @@ fn no_rule_hides_in_a_table_in_html_or_between_rulers() {
     );
     assert_eq!(rules("<div>\nNo GKE.\n</div>\n\n<!-- Not this. -->\n"), ["1 No GKE."]);
     assert_eq!(rules("---\nNo GKE.\n\n---\n"), ["2 No GKE."]);
+    assert_eq!(rules("---\nNote: binding.\n\nNo GKE.\n\n---\n"), ["2 Note: binding.", "4 No GKE."]);
+    assert_eq!(rules("Title\n---\n\nNo GKE.\n---\n"), ["4 No GKE."]);
     assert_eq!(
         rules("Use <your project> only, under < 5 CPUs."),
         ["1 Use <your project> only, under < 5 CPUs."]

@@ -135,7 +135,8 @@ impl Workspace {
         let hides_secrets = self.options.hide_secrets.unwrap_or(self.roots.is_some());
         // git fails when one of its numbered settings is missing.
         let is_secret = || secrets::is_secret_name(name) && !name.starts_with("GIT_CONFIG_");
-        let is_ours = matches!(name, "GATEWRIGHT_API_KEY" | crate::OPTIONS_VARIABLE);
+        let is_ours =
+            matches!(name, gatewright_rules::secrets::KEY_VARIABLE | crate::OPTIONS_VARIABLE);
         (is_ours || hides_secrets && is_secret())
             && !self.options.pass_env.iter().any(|passed| passed == name)
     }

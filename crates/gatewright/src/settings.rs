@@ -2,11 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use gatewright_exec::files;
+use gatewright_rules::facts::manifest;
+use gatewright_rules::format::RULES_FILE;
+use gatewright_rules::words;
 use serde::de::DeserializeOwned;
 
-const FILE: &str = "gatewright.toml";
+pub const FILE: &str = "gatewright.toml";
+const TABLES: [&str; 4] = ["executor", "guard", "model", "session"];
 
 /// `GATEWRIGHT_HOME`, else `~/.gatewright`.
 pub fn home() -> Result<PathBuf> {
@@ -20,7 +24,7 @@ pub fn home() -> Result<PathBuf> {
 
 /// The nearest folder at or above `start` that marks a project, else `start`.
 pub fn project_root(start: &Path) -> PathBuf {
-    let markers = ["agents-cli-manifest.yaml", FILE, "policy.rules.yaml", ".git"];
+    let markers = [manifest::FILE, FILE, RULES_FILE, ".git"];
     let marked = |folder: &&Path| markers.iter().any(|marker| folder.join(marker).exists());
     start.ancestors().find(marked).unwrap_or(start).to_owned()
 }
@@ -40,10 +44,18 @@ pub fn section<T: DeserializeOwned>(name: &str, project_root: &Path) -> Result<L
     })
 }
 
-fn read_section<T: DeserializeOwned>(path: &Path, name: &str) -> Result<Option<T>> {
+/// Reads the table `[name]` from one file, if both are there.
+pub fn read_section<T: DeserializeOwned>(path: &Path, name: &str) -> Result<Option<T>> {
     let Some(text) = files::read_optional(path)? else { return Ok(None) };
     let mut tables: toml::Table =
         text.parse().with_context(|| format!("{} is not valid TOML", path.display()))?;
+    if let Some(unknown) = tables.keys().find(|key| !TABLES.contains(&key.as_str())) {
+        bail!(
+            "{} has an unknown table, `{unknown}`; {}",
+            path.display(),
+            words::suggestion(unknown, TABLES)
+        );
+    }
     let table = tables.remove(name).map(toml::Value::try_into).transpose();
     table.with_context(|| format!("fix [{name}] in {}", path.display()))
 }

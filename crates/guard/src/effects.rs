@@ -7,10 +7,11 @@ use std::rc::Rc;
 use gatewright_rules::Outcome;
 use serde::Serialize;
 
-use crate::{knowledge, lists, mask_secrets, unknown};
+use crate::{knowledge, lists, mask_secrets, unknown, wildcard};
 
 /// Stands for the source of a call that is no command.
 pub(crate) const FILE_TOOL: &str = "\0";
+const SHELLS: &str = "sh|bash|dash|zsh|ksh|source|.";
 const MAX_QUOTED_CHARACTERS: usize = 100;
 
 /// Holds commands to a policy. It has no way to lower the guard's own rating.
@@ -109,13 +110,28 @@ impl Run {
     /// spellings that the guard knows for it.
     pub fn is(&self, entry: &str) -> bool {
         let words = lists::words(entry);
-        words.split_first().is_some_and(|(program, terms)| {
-            let wanted = knowledge::usual_name(&knowledge::program_name(program));
-            crate::wildcard::matches(&wanted, &self.name)
-                && knowledge::spellings(&self.name, terms)
+        let Some((program, terms)) = words.split_first() else { return false };
+        let (wanted, leading) = knowledge::usual_name(&knowledge::program_name(program));
+        let terms = [&leading, terms].concat();
+        let is_it = |name: &str, arguments: &[String]| {
+            wildcard::matches(&wanted, name)
+                && knowledge::spellings(name, &terms)
                     .iter()
-                    .any(|terms| lists::has_terms(&self.name, &self.arguments, terms, &[]))
-        })
+                    .any(|terms| lists::has_terms(name, arguments, terms, &[]))
+        };
+        is_it(&self.name, &self.arguments)
+            || self
+                .script()
+                .is_some_and(|(script, rest)| is_it(&knowledge::program_name(script), rest))
+    }
+
+    /// The file that a shell is told to run, and its arguments.
+    fn script(&self) -> Option<(&String, &[String])> {
+        let options = self.arguments.iter().take_while(|word| word.starts_with('-')).count();
+        self.arguments
+            .get(options..)
+            .filter(|_| wildcard::matches_any(SHELLS, &self.name))?
+            .split_first()
     }
 }
 

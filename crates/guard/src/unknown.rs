@@ -12,6 +12,9 @@ pub const LOCAL: &str = "\u{FDD2}";
 /// One plain word, such as a date or a process id.
 pub const NAME: &str = "\u{FDD3}";
 
+/// A pattern for some of the files below a folder, short of hidden ones, as git would list them.
+pub const LISTED: &str = "**/[!.]*";
+
 /// Whether the character is a mark that may stand for a path or a command.
 pub fn is_open(character: char) -> bool {
     ('\u{FDD0}'..='\u{FDD2}').contains(&character)

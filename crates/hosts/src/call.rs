@@ -128,12 +128,15 @@ impl Call {
                 each(Usage::Read, read).chain(each(Usage::Change, changed)).collect()
             }
             Tool::Git => {
-                let force = if self.tool_input.get("force") == Some(&Value::Bool(true)) {
-                    " --force"
-                } else {
-                    ""
-                };
-                vec![Action::Run(Shell::Bash, self.tool_name.replacen('_', " ", 1) + force)]
+                let is_on = |name: &&str| self.tool_input.get(name) == Some(&Value::Bool(true));
+                let switches = ["force", "amend"].into_iter().filter(is_on).map(str::to_owned);
+                let options = switches.chain(self.texts("mode")).map(|name| format!("--{name}"));
+                let command = self.tool_name.splitn(2, '_').map(str::to_owned);
+                let all: Vec<String> = command
+                    .chain(options)
+                    .chain(self.texts("remote branch upstream ref"))
+                    .collect();
+                vec![Action::Run(Shell::Bash, words::shell_line(&all))]
             }
         })
     }

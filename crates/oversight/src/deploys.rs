@@ -1,17 +1,13 @@
 //! Decides an agent's calls of agents-cli as the gate would, and watches the ways round it.
 
-use std::cell::Cell;
-use std::path::Path;
-
 use gatewright_agents_cli::BYPASS_VARIABLE;
-use gatewright_agents_cli::project::{self, Project};
+use gatewright_agents_cli::project;
 use gatewright_guard::effects::{Effects, Objection, Run};
-use gatewright_rules::format::Script;
-use gatewright_rules::{RuleResult, ScriptRun, Status, World};
-use jiff::Timestamp;
+use gatewright_rules::{RuleResult, Status};
 
 use crate::ask;
 use crate::policies::InForce;
+use crate::world::AgentWorld;
 
 const PROGRAM: &str = "agents-cli";
 
@@ -43,7 +39,7 @@ pub fn review(policies: &[InForce], effects: &Effects) -> Vec<Objection> {
             objections.extend(decide(found, run, has_gate && !is_bypassing(run)));
         }
     }
-    if gates.iter().any(|found| found.policy.commands().contains(&"deploy")) {
+    if policies.iter().any(restricts_deploys) {
         let goes_round = |run: &&Run| {
             !crate::safeguards::only_asks_for_help(run)
                 && OTHER_WAYS_TO_DEPLOY.iter().any(|way| run.is(way))
@@ -62,6 +58,11 @@ pub fn review(policies: &[InForce], effects: &Effects) -> Vec<Objection> {
         objections.extend(unseen_bypass(effects));
     }
     objections
+}
+
+fn restricts_deploys(found: &InForce) -> bool {
+    let mut entries = found.policy.file().agent_rules.iter().flat_map(|rule| &rule.run);
+    found.policy.commands().contains(&"deploy") || entries.any(|entry| entry == "agents-cli deploy")
 }
 
 fn is_bypassing(run: &Run) -> bool {
@@ -125,58 +126,9 @@ fn decide(found: &InForce, run: &Run, is_checked_again: bool) -> Vec<Objection> 
         }
     };
     let mut objections: Vec<Objection> = decision.rules.iter().filter_map(objection).collect();
-    if run.follows_changes && is_bypassing(run) {
-        objections
-            .extend(doubt("it skips the gate, after commands that may change what the rules read"));
+    if run.follows_changes && (is_bypassing(run) || !is_checked_again && world.was_consulted.get())
+    {
+        objections.extend(doubt("it meets no gate, and follows commands that may change what the rules read; run it alone"));
     }
     objections
-}
-
-/// The project as the command would find it.
-struct AgentWorld<'a> {
-    project: Project,
-    run: &'a Run,
-    met_unknown: Cell<bool>,
-}
-
-impl<'a> AgentWorld<'a> {
-    fn new(root: &Path, run: &'a Run) -> Self {
-        Self { project: Project::around(root), run, met_unknown: Cell::new(false) }
-    }
-}
-
-impl World for AgentWorld<'_> {
-    fn read(&self, path: &str) -> Result<Option<String>, String> {
-        self.project.read(path)
-    }
-
-    fn exists(&self, path: &str) -> bool {
-        self.project.exists(path)
-    }
-
-    fn list(&self, folder: &str) -> Vec<String> {
-        self.project.list(folder)
-    }
-
-    fn variable(&self, name: &str) -> Option<String> {
-        let value = self.run.variable(name, self.project.variable(name));
-        value.inspect_err(|_| self.met_unknown.set(true)).ok()?
-    }
-
-    fn git_branch(&self) -> Result<String, String> {
-        self.project.git_branch()
-    }
-
-    fn git_changes(&self) -> Result<Vec<String>, String> {
-        self.project.git_changes()
-    }
-
-    fn now(&self) -> Timestamp {
-        self.project.now()
-    }
-
-    /// Rating a command must never run code that came with a clone.
-    fn run_script(&self, _: &Script, _: &[String]) -> ScriptRun {
-        ScriptRun { passed: false, summary: "only the gate runs scripts".to_owned() }
-    }
 }

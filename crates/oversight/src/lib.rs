@@ -5,6 +5,7 @@
 mod deploys;
 mod policies;
 mod safeguards;
+mod world;
 
 use std::path::PathBuf;
 
@@ -21,6 +22,8 @@ pub struct Oversight {
     pub home: PathBuf,
     /// Rules files that hold in every project, such as the one in a host's plugin.
     pub extra_rules: Vec<PathBuf>,
+    /// The files that list the user's hooks, which a variable may have moved.
+    pub hook_settings: Vec<PathBuf>,
 }
 
 impl Overseer for Oversight {

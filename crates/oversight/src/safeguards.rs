@@ -13,10 +13,11 @@ use crate::{Oversight, ask};
 const ID: &str = "safeguard";
 
 /// In a project, and in the user's home folder.
-const SETTINGS: [&str; 10] = [
+const SETTINGS: [&str; 11] = [
     "./gatewright.toml",
     "./policy.rules.yaml",
     ".gatewright/",
+    ".github/workflows/policy.yml",
     ".claude/settings*.json",
     ".claude/plugins/",
     ".codex/config.toml",
@@ -72,6 +73,9 @@ pub fn review(oversight: &Oversight, policies: &[InForce], effects: &Effects) ->
         ];
         for (root, paths) in settings {
             paths.iter().for_each(|path| guard(root, path, "governs what agents may do"));
+        }
+        for file in &oversight.hook_settings {
+            guard(&oversight.project, &file.to_string_lossy(), "governs what agents may do");
         }
         for found in policies {
             own_files(found)

@@ -97,6 +97,16 @@ impl AgentRule {
         if self.run.is_empty() && self.edit.is_empty() && self.read.is_empty() {
             return Some(Mistake::new("an agent rule needs `run`, `edit` or `read`", &self.id));
         }
+        let is_statement = |command: &&String| {
+            let first = command.split(' ').next().unwrap_or_default();
+            first.len() > 1 && first.chars().all(|letter| letter.is_ascii_uppercase())
+        };
+        if let Some(command) = self.run.iter().find(is_statement) {
+            let help = "a rule names a program; the guard itself asks about destructive SQL";
+            return Some(
+                Mistake::new(format!("`{command}` is no shell command"), command).help(help),
+            );
+        }
         if let Some(command) = self.run.iter().find(|command| !is_plain_command(command)) {
             let help =
                 "name one program and its leading words, with no pipe, redirection or variable";

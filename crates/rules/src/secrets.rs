@@ -6,6 +6,9 @@
 /// What stands in for a secret.
 pub const MASK: &str = "***";
 
+/// Holds the model's key, which no child process may inherit.
+pub const KEY_VARIABLE: &str = "GATEWRIGHT_API_KEY";
+
 const SECRET_WORDS: &[&str] = &[
     "apikey",
     "authorization",

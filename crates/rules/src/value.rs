@@ -163,7 +163,7 @@ impl Value {
                 };
                 left.len() == right.len() && left.iter().all(same)
             }
-            _ => self.compare(other) == Ok(Ordering::Equal),
+            _ => self.compare(other)?.is_eq(),
         })
     }
 

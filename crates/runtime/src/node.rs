@@ -6,6 +6,7 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 use gatewright_exec::process::{self, Cancel, Ending, Limits};
+use gatewright_rules::secrets::KEY_VARIABLE;
 use sha2::{Digest, Sha256};
 
 const OLDEST: (u32, u32) = (20, 11);
@@ -69,7 +70,7 @@ impl Node {
             command.args(["--experimental-detect-module", "--disable-warning=ExperimentalWarning"]);
         }
         command.arg("--disable-warning=MODULE_TYPELESS_PACKAGE_JSON").arg(&self.main);
-        command.env_remove("GATEWRIGHT_API_KEY");
+        command.env_remove(KEY_VARIABLE);
         command
     }
 
@@ -90,7 +91,7 @@ impl Node {
                 .map_err(|_| io::Error::other("npm was not found"))?;
             announce();
             let mut command = Command::new(npm);
-            command.current_dir(stage).env("PATH", path).env_remove("GATEWRIGHT_API_KEY");
+            command.current_dir(stage).env("PATH", path).env_remove(KEY_VARIABLE);
             // Ink asks for Node 22, but uses nothing that 20 lacks.
             command.args(["ci", "--ignore-scripts", "--engine-strict=false", "--fetch-retries=0"]);
             command.args(["--no-audit", "--no-fund", "--no-update-notifier", "--loglevel=error"]);

@@ -21,6 +21,7 @@ use gatewright_rules::facts::manifest;
 use jiff::Timestamp;
 pub use live::ask_cli;
 use machine::Machine;
+pub(crate) use rules::says_the_same;
 use serde::Serialize;
 
 use crate::extension::LIST;

@@ -45,8 +45,10 @@ fn rule_of(reading: &Reading) -> Option<Result<AgentRule, String>> {
         "read" => &[Deed::Read],
         _ => &[Deed::Edit, Deed::Read],
     };
+    let is_ending = |text: &str| text.starts_with('.') && !text.contains(['/', '*']);
     let target = |item: &Item| match item.kind.as_str() {
         "folder_name" => format!("{}/", item.text.trim_end_matches('/')),
+        _ if word("sort").is_some() && is_ending(&item.text) => format!("*{}", item.text),
         _ => item.text.clone(),
     };
     Some(agent_rule::new(

@@ -68,3 +68,15 @@ fn what_cannot_be_decided_or_goes_round_the_gate_asks() {
     assert_rated(&scratch, "allow", "", &["gcloud run services list", "gcloud run deploy --help"]);
     assert_rated(&drafted(ABOUT_AGENTS), "allow", "", &round);
 }
+
+#[test]
+fn with_no_gate_to_decide_again_facts_that_may_have_changed_ask() {
+    let line = "git switch other && agents-cli deploy --region europe-west1";
+    assert_rated(&drafted(ABOUT_DEPLOYS), "ask", "run it alone", &[line]);
+    assert_rated(&drafted("Only deploy to europe-west1."), "allow", "", &[line]);
+}
+
+#[test]
+fn an_agent_that_may_not_deploy_must_ask_before_other_ways_too() {
+    assert_rated(&drafted("Agents must not deploy."), "ask", "", &["gcloud run deploy shop"]);
+}

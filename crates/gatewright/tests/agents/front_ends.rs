@@ -81,6 +81,8 @@ fn file_tools_are_held_too() {
         ("gemini", "read_many_files", json!({"include": ["src/app.py", ".env"]}), "deny"),
         ("gemini", "write_file", json!({"file_path": "src/app.py"}), ""),
         ("codex", "apply_patch", patch("infra/main.tf"), "deny"),
+        ("autohand", "git_reset", json!({"mode": "hard", "ref": "HEAD~1"}), "ask"),
+        ("autohand", "git_reset", json!({"mode": "soft"}), ""),
         ("codex", "apply_patch", patch("src/app.py"), ""),
     ] {
         let answer = hook(&scratch, host, tool, input);

@@ -2,10 +2,14 @@ use super::*;
 
 #[test]
 fn an_agent_asks_before_it_changes_what_holds_it() {
-    let scratch = drafted(ABOUT_DEPLOYS);
+    let mut scratch = drafted(ABOUT_DEPLOYS);
+    let moved = scratch.home().join("moved");
+    scratch.set("CODEX_HOME", moved);
     let files = [
         "echo >> policy.md",
         "rm policy.rules.yaml",
+        "rm .github/workflows/policy.yml",
+        "touch ~/moved/hooks.json",
         "sed -i s/a/b/ policy.waivers.yaml",
         "echo '{}' > .claude/settings.local.json",
         "cp src/app.py ~/.codex/hooks.json",

@@ -89,3 +89,66 @@ fn a_policy_about_agents_needs_no_cli_and_its_examples_are_tests() {
     scratch.write("policy.rules.yaml", rules).run(&["test"]).exits(1).says("git push");
     scratch.run(&["compile"]).exits(1).says("REJECTED");
 }
+
+#[test]
+fn a_command_is_known_by_its_other_names_and_wherever_its_options_stand() {
+    let banned = [
+        "kubectl --context prod",
+        "./scripts/ship.sh",
+        "pip",
+        "docker compose down",
+        "git push origin main",
+    ];
+    let scratch =
+        drafted(&banned.map(|command| format!("- Agents must not run `{command}`.\n")).concat());
+    let spellings = [
+        "kubectl get pods --context prod",
+        "kubectl --context=prod get pods",
+        "bash -x scripts/ship.sh",
+        "source ./scripts/ship.sh",
+        "pip3 install x",
+        "python3 -m pip install x",
+        "docker-compose -f a.yaml down",
+        "git push -u origin HEAD:main",
+    ];
+    assert_rated(&scratch, "deny", "Agents must not run", &spellings);
+    let others = [
+        "kubectl --context dev get pods",
+        "cat scripts/ship.sh",
+        "docker-compose up",
+        "git push origin main:fix",
+    ];
+    assert_rated(&scratch, "allow", "", &others);
+}
+
+#[test]
+fn formatters_and_searches_count_and_coincidences_do_not() {
+    let scratch = drafted(&format!("{ABOUT_AGENTS}- Agents may not read secrets/.\n"));
+    scratch.write("secrets/key", "");
+    let reaching = [
+        "terraform fmt infra",
+        "cd infra && terraform fmt",
+        "npx prettier --write infra/",
+        "grep -r A --include=.env .",
+        "cd secrets && rg x",
+    ];
+    assert_rated(&scratch, "deny", "Agents may not", &reaching);
+    assert_rated(
+        &scratch,
+        "ask",
+        "may read secrets/",
+        &["make secrets", "git ls-files | xargs cat"],
+    );
+    assert_rated(
+        &scratch,
+        "allow",
+        "",
+        &[
+            "kubectl get secrets",
+            "gcloud secrets list",
+            "terraform fmt -check infra",
+            "ruff format src",
+        ],
+    );
+    assert_rated(&drafted(ABOUT_AGENTS), "allow", "", &["git ls-files '*.py' | xargs wc -l"]);
+}

@@ -143,22 +143,14 @@ fn a_file_tool_is_no_way_round_the_guard() {
 
 #[test]
 fn a_file_tool_and_a_calls_own_folder_get_no_further_than_the_shell() {
-    // Anything in the system's temporary folder may be overwritten, so these lie elsewhere.
-    let folders = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let [project, other] = ["project/.git", "other"].map(|name| folders.path().join(name));
-    let (kept, scratch) = (other.join("kept.txt"), scratch());
-    for folder in [&project, &other] {
-        std::fs::create_dir_all(folder).unwrap();
-    }
-    std::fs::write(&kept, "mine").unwrap();
-    scratch.write_home(".gatewright/k.toml", "version = 1").write("app.sqlite", "rows");
-    let flags = ["--cwd", project.parent().unwrap().to_str().unwrap()];
+    let scratch = scratch();
+    let kept = scratch.write_home("notes/kept.txt", "mine").home().join("notes/kept.txt");
     for (name, input) in [
         ("file_write", json!({"path": kept, "content": ""})),
-        ("shell_execute", json!({"command": "echo x > kept.txt", "cwd": other})),
+        ("shell_execute", json!({"command": "echo x > kept.txt", "cwd": "~/notes"})),
     ] {
-        assert_error(tool(&scratch, &flags, name, input), "outside the project");
+        assert_error(tool(&scratch, &[], name, input), "outside the project");
     }
-    tool(&scratch, &flags, "file_write", json!({"path": kept, "content": "!", "append": true}));
-    assert_eq!(std::fs::read_to_string(kept).unwrap(), "mine!");
+    output(&scratch, "file_write", json!({"path": kept, "content": "!", "append": true}));
+    assert_eq!(fs::read_to_string(kept).unwrap(), "mine!");
 }

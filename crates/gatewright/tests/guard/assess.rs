@@ -102,3 +102,17 @@ fn a_faulty_knowledge_file_is_named_with_the_fault() {
         scratch.run(&["assess", "ls"]).exits(2).says("own.toml").says(told);
     }
 }
+
+#[test]
+fn a_nested_project_keeps_its_repositorys_settings_and_a_misspelt_table_is_named() {
+    let scratch = scratch();
+    scratch
+        .write("gatewright.toml", "[guard]\nblocked_commands = ['make']")
+        .write("app/.git/HEAD", "");
+    scratch.run(&["assess", "--cwd", "app", "make"]).exits(1).says("block list");
+    scratch
+        .write("gatewright.toml", "[gaurd]")
+        .run(&["assess", "make"])
+        .exits(2)
+        .says("did you mean `guard`");
+}

@@ -5,7 +5,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use crate::effects::Touch;
-use crate::wildcard;
+use crate::{unknown, wildcard};
 
 /// With more entries than this to look through, a pattern is taken to reach the place.
 const MAX_ENTRIES: usize = 10_000;
@@ -78,8 +78,12 @@ impl Place {
                 |(count, entry)| {
                     let path = entry.path().to_string_lossy();
                     // A shell's `*` skips hidden files; `find` and a whole folder do not.
+                    let is_left_out = touch.path.ends_with(unknown::LISTED)
+                        && entry.file_name().as_encoded_bytes().starts_with(b".");
                     count > MAX_ENTRIES
-                        || self.holds(&path) && fits(&pattern, &split(&path), is_deep)
+                        || !is_left_out
+                            && self.holds(&path)
+                            && fits(&pattern, &split(&path), is_deep)
                 },
             )
         })

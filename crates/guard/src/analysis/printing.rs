@@ -87,7 +87,7 @@ pub fn described(prints: Prints, call: Call) -> String {
         Prints::Input if call.input.is_empty() => unknown::ANY.to_owned(),
         Prints::Input => call.input.to_owned(),
 
-        Prints::Files => "./**/*\n".to_owned(),
+        Prints::Files => format!("./{}\n", unknown::LISTED),
         Prints::Project => call.state.machine.project.clone(),
         Prints::Temporary => format!("/tmp/tmp.{}", unknown::NAME),
     }

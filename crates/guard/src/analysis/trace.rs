@@ -31,10 +31,11 @@ impl Analysis<'_> {
         if !self.spend(state.weight()) {
             return;
         }
+        let (name, leading) = knowledge::usual_name(name);
         self.effects.runs.push(Run {
             source: Rc::clone(&self.source),
-            name: knowledge::usual_name(name),
-            arguments: arguments.to_vec(),
+            name,
+            arguments: [&leading, arguments].concat(),
             directory: state.machine.local.then(|| state.directory.clone()),
             variables: state.variables(),
             wraps: self.has_started_others(mark),
@@ -93,8 +94,16 @@ impl Analysis<'_> {
             if !is_path || !self.spend(STEP / 4) || traced.contains(&state.resolve(path)) {
                 continue;
             }
-            self.trace_path(Usage::Read, path, state, false, true);
-            if may_change && !self.files.is_folder(path, state) {
+            // In `make secrets`, a folder of that name is only a coincidence.
+            let is_folder = self.files.is_folder(path, state);
+            self.trace_path(
+                Usage::Read,
+                path,
+                state,
+                false,
+                !is_folder || path.contains(['/', '.']),
+            );
+            if may_change && !is_folder {
                 self.trace_path(Usage::Change, path, state, false, false);
             }
         }
@@ -116,7 +125,8 @@ impl Analysis<'_> {
             .map(|follow| state.machine.resolve(&state.directory, typed, follow))
             .to_vec();
         paths.dedup();
-        let is_certain = is_known && !typed.contains(unknown::is_open);
+        let is_certain =
+            is_known && !typed.contains(unknown::is_open) && !typed.ends_with(unknown::LISTED);
         for path in paths.into_iter().filter(|path| path.starts_with('/')) {
             let source = Rc::clone(&self.source);
             self.effects.touches.push(Touch { source, usage, path, is_tree, is_certain });

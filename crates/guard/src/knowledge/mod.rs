@@ -96,10 +96,14 @@ pub fn is_known_program(name: &str) -> bool {
     !built_in::programs(name).is_empty()
 }
 
-/// The name that a policy would use: `tofu` is `terraform`.
-pub(crate) fn usual_name(name: &str) -> String {
-    let known = built_in::programs(name).into_iter().find_map(|program| program.known_as.clone());
-    known.unwrap_or_else(|| name.to_owned())
+/// The name that a policy would use, and any words after it: `tofu` is `terraform`, and
+/// `docker-compose` is `docker compose`.
+pub(crate) fn usual_name(name: &str) -> (String, Vec<String>) {
+    let known =
+        built_in::programs(name).into_iter().find_map(|program| program.known_as.as_deref());
+    let Some(known) = known else { return (name.to_owned(), Vec::new()) };
+    let mut words = known.split(' ').map(str::to_owned);
+    (words.next().unwrap_or_default(), words.collect())
 }
 
 /// These words, and each other way to say the same to the program.
@@ -117,6 +121,15 @@ pub(crate) fn spellings(name: &str, terms: &[String]) -> Vec<Vec<String>> {
             all.extend(group.iter().filter(|way| *way != said).map(respelled));
         }
     }
+    // An option's value goes wherever the option does.
+    let mut joined: Vec<String> = Vec::new();
+    for term in terms {
+        match joined.last_mut().filter(|last| last.starts_with('-') && !last.contains('=')) {
+            Some(option) if !term.starts_with('-') => option.extend(["=", term]),
+            _ => joined.push(term.clone()),
+        }
+    }
+    all.extend((joined != terms).then_some(joined));
     all
 }
 

@@ -29,6 +29,8 @@ pub enum Pick {
     /// Every word after the pattern, options too.
     Tail,
     AfterSeparator,
+    /// The working directory.
+    Here,
     /// The last part of each operand's path.
     Names,
     /// The last operand, or what the others would become inside it.
@@ -75,6 +77,7 @@ impl Pick {
             "but-last" => Self::ButLast,
             "tail" => Self::Tail,
             "--" => Self::AfterSeparator,
+            "." => Self::Here,
             "names" => Self::Names,
             "destination" => Self::Destination,
 
@@ -113,6 +116,7 @@ impl Pick {
             Self::Last | Self::Destination => last.into_iter().collect(),
             Self::Tail => from(arguments.position_of(first)),
             Self::AfterSeparator => arguments.separator.map(|at| from(at + 1)).unwrap_or_default(),
+            Self::Here => vec!["."],
             Self::Names => rest.iter().filter_map(|url| file_name(url).split('?').next()).collect(),
 
             Self::Option(names) => (arguments.options.iter())

@@ -97,7 +97,14 @@ impl Operator {
                 Ok(Value::Bool(fields.contains_key(left.as_text()?)))
             }
             (Self::In, ..) => {
-                Ok(Value::Bool(right.as_list()?.iter().any(|item| left.equals(item) == Ok(true))))
+                let answers =
+                    || Ok::<_, String>(right.as_list()?.iter().map(|item| left.equals(item)));
+                // A miss is certain only if every item could be compared.
+                let is_found = answers()?.any(|equal| equal == Ok(true));
+                answers()?
+                    .find(|answer| !is_found && answer.is_err())
+                    .unwrap_or(Ok(is_found))
+                    .map(Value::Bool)
             }
             (Self::Join, ..) => Ok(Value::text([left.as_text()?, right.as_text()?].concat())),
             (Self::Add, Value::List(first), _) => {

@@ -101,9 +101,13 @@ fn instructions(text: &str) -> Vec<(usize, String)> {
         if let Some((_, instruction)) = found.last().filter(|_| !continues) {
             for marker in instruction.split_whitespace().filter_map(|word| word.strip_prefix("<<"))
             {
+                let marker = marker.split(['>', '<', '|', ';', '&']).next().unwrap_or(marker);
                 let marker = marker.trim_matches(['-', '"', '\'']);
-                if marker.starts_with(char::is_alphabetic) {
-                    lines.find(|(line, _)| *line == marker);
+                // With no end it was only text, and must not hide a later USER.
+                let mut after = lines.clone();
+                if marker.starts_with(char::is_alphabetic) && after.any(|(line, _)| line == marker)
+                {
+                    lines = after;
                 }
             }
         }

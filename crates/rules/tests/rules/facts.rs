@@ -95,6 +95,8 @@ fn the_user_of_the_last_stage_counts() {
         ("FROM a AS base\nUSER app\nFROM --platform=linux/amd64 base\n", false),
         ("FROM a\n# USER app\nRUN echo \\\n  USER app\n", true),
         ("FROM a\nRUN cat <<EOF\nUSER app\nEOF\n", true),
+        ("FROM a\nUSER app\nRUN cat <<EOF>/x\nUSER app\nEOF\nUSER root\n", true),
+        ("FROM a\nUSER app\nRUN echo \"a <<b c\"\nUSER root\n", true),
         ("ARG WHO=root\nFROM a\nARG WHO\nUSER ${WHO}\n", true),
         ("FROM a\r\nENV WHO=app\r\nUSER $WHO\r\n", false),
     ];
@@ -161,4 +163,17 @@ fn messages_show_values_but_never_secrets() {
         attempt(Rule { message, ..rule("true") }, &example).message,
         "${n} is 5, ***, OTHER, PLAIN"
     );
+}
+
+#[test]
+fn values_that_cannot_be_compared_are_not_unequal_either() {
+    let text = r#"{"n": "five", "b": "yes", "mixed": [1, "five"]}"#;
+    for require in [
+        "data('d.json').n != 5",
+        "!(data('d.json').b in [true])",
+        "string(data('d.json').mixed) != ''",
+    ] {
+        assert!(with_file("d.json", text, require).is_err(), "{require}");
+    }
+    assert_eq!(with_file("d.json", text, "data('d.json').n in data('d.json').mixed"), Ok(true));
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use gatewright_rules::format::RULES_FILE;
 use gatewright_rules::words;
 use serde_json::json;
 
@@ -65,6 +66,11 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
                 sources.rules_path.display(),
                 count(policy.file().rules.len() + policy.file().agent_rules.len(), "rule")
             );
+            if !policy.file().agent_rules.is_empty() && !sources.rules_path.ends_with(RULES_FILE) {
+                say!(
+                    "Agents are held to {RULES_FILE} only, so compile this one and apply or install it."
+                );
+            }
         }
         if let Some(shortfall) = &shortfall {
             say!("\n{BAD}{shortfall}.{BAD:#} {}", views::drafted::REMEDIES);

@@ -1,17 +1,15 @@
-//! The model that drafts: an endpoint from the settings, or answers pasted from a chat window.
+//! Which endpoint and model the flags, the variables and the settings name.
 
-use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use gatewright_draft::by_model::{Question, Reply};
-use gatewright_exec::files;
-use gatewright_model::{ApiKey, Client, Error, Usage};
+use gatewright_model::{ApiKey, Client, Usage};
+use gatewright_rules::secrets::KEY_VARIABLE;
 use serde::Deserialize;
 
-use crate::output::{CAUTION, FAINT};
+use super::Model;
+use crate::output::CAUTION;
 use crate::settings;
 
 #[derive(Args, Clone)]
@@ -43,34 +41,6 @@ struct Section {
     tokens: Option<u64>,
 }
 
-pub enum Model {
-    Endpoint {
-        client: Box<Client>,
-        used: Usage,
-    },
-    /// The answers so far, in the order in which they were asked for.
-    Chat(VecDeque<String>),
-    /// Another model, reached through the caller's own function.
-    Relayed(Relay),
-}
-
-pub type Relay = Box<dyn FnMut(&Question) -> Result<Reply> + Send>;
-
-/// Ends a run whose next answer has to come from a chat window.
-#[derive(Debug)]
-pub struct AnswerNeeded {
-    pub purpose: String,
-    pub prompt: String,
-}
-
-impl std::fmt::Display for AnswerNeeded {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "another answer is needed, for {}", self.purpose)
-    }
-}
-
-impl std::error::Error for AnswerNeeded {}
-
 impl ModelOptions {
     /// The same endpoint, with this model in place of the one that the settings name.
     pub fn choosing(&self, model: Option<String>) -> Self {
@@ -97,7 +67,7 @@ impl ModelOptions {
         )?;
         let (mut project, user) =
             (layers.project.unwrap_or_default(), layers.user.unwrap_or_default());
-        let key = std::env::var("GATEWRIGHT_API_KEY").ok().as_deref().and_then(ApiKey::new);
+        let key = std::env::var(KEY_VARIABLE).ok().as_deref().and_then(ApiKey::new);
         let given = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
         if key.is_some() && given(&self.base_url).is_none() && project.base_url.take().is_some() {
             note!(
@@ -124,56 +94,5 @@ impl ModelOptions {
             client = client.with_token_budget(tokens);
         }
         Ok(Some(Model::Endpoint { client: Box::new(client), used: Usage::default() }))
-    }
-}
-
-impl Model {
-    pub fn chat(answers: &[PathBuf]) -> Result<Self> {
-        Ok(Self::Chat(answers.iter().map(|path| files::read_text(path)).collect::<Result<_, _>>()?))
-    }
-
-    pub fn ask(&mut self, question: &Question) -> Result<Reply> {
-        match self {
-            Self::Relayed(ask) => ask(question),
-            Self::Chat(answers) => answers.pop_front().map(Reply::Text).ok_or_else(|| {
-                let turns: Vec<&str> =
-                    question.messages.iter().map(|message| message.content().trim_end()).collect();
-                let prompt = match turns.as_slice() {
-                    [opening @ .., earlier, repair] if opening.len() > 1 => format!(
-                        "{}\n\nYour earlier answer:\n\n{earlier}\n\n{repair}",
-                        opening.join("\n\n")
-                    ),
-                    opening => opening.join("\n\n"),
-                };
-                AnswerNeeded {
-                    purpose: question.purpose.clone(),
-                    prompt: format!("{prompt}\n\n{}", question.schema.instruction().trim()),
-                }
-                .into()
-            }),
-            Self::Endpoint { client, used } => {
-                let mut on_event = |event| {
-                    note!("{FAINT}{}: {event}{FAINT:#}", question.purpose);
-                    if let gatewright_model::Event::Used(usage) = event {
-                        *used += usage;
-                    }
-                };
-                match client.ask(question.messages, question.schema, &mut on_event) {
-                    Ok(answer) => Ok(Reply::Text(answer.text)),
-                    // A model that rambles or refuses is a poor drafter, not a broken endpoint.
-                    Err(
-                        error @ (Error::OutOfTokens { had_content: true, .. }
-                        | Error::Declined { .. }),
-                    ) => Ok(Reply::Unusable(error.to_string())),
-                    Err(error) => Err(error.into()),
-                }
-            }
-        }
-    }
-
-    pub fn report_usage(&self) {
-        if let Self::Endpoint { used, .. } = self {
-            note!("{FAINT}In all: {used}{FAINT:#}");
-        }
     }
 }
