@@ -136,9 +136,10 @@ fn a_file_tool_is_no_way_round_the_guard() {
         tool(&scratch, &["--allow", "echo"], "file_write", json!({"path": path, "content": ""}))
     };
     assert_error(write("~/.ssh/id_rsa"), "approval is needed");
-    for path in [".env", ".env", "../beside", "../beside", "it's $(odd) *"] {
+    for path in [".env", "../beside", "../beside", "it's $(odd) *"] {
         assert_eq!(write(path)["success"], true, "{path}");
     }
+    assert_error(write(".env"), "approval is needed");
 }
 
 #[test]
