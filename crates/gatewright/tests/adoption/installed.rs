@@ -71,10 +71,20 @@ fn from_the_wheel_the_tutorial_and_the_page_work() {
     assert_the_page_works(&scratch);
 }
 
-/// This builds the last commit, not the working tree.
+/// A repository of the working tree. The checkout's own may be shallow, or lack the latest edits.
+fn repository() -> String {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("source.git");
+    let script = r#"git init -q --bare "$0" && export GIT_DIR="$0" GIT_WORK_TREE=. && git add -A &&
+        { git diff --cached --quiet || git -c user.name=test -c user.email=test@example.com commit -qm test; }"#;
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script]).arg(&folder).env("GIT_CONFIG_GLOBAL", "/dev/null");
+    Ran::of(shell.current_dir(checkout())).exits(0);
+    format!("file://{}", folder.display())
+}
+
 #[test]
 fn from_cargo_install_the_main_job_and_the_page_work() {
-    let (root, url) = (tempfile::tempdir().unwrap(), format!("file://{}", checkout().display()));
+    let (root, url) = (tempfile::tempdir().unwrap(), repository());
     let mut cargo = Command::new(env!("CARGO"));
     build(
         cargo.args(["install", "--debug", "--git", &url, "gatewright", "--root"]).arg(root.path()),
