@@ -138,6 +138,10 @@ impl Session {
         self.cancel = cancel;
     }
 
+    pub fn cancel_token(&self) -> &Cancel {
+        &self.cancel
+    }
+
     /// A session with the same CLI and a stage of its own, in which every start is cold.
     pub(crate) fn afresh(&self) -> Result<Self, Error> {
         Self::new(self.installation.clone(), &self.home, Start::Cold)

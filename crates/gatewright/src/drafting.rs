@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use gatewright_agents_cli::judge::Judge;
 use gatewright_agents_cli::scripts::{self, Confine};
@@ -73,9 +73,9 @@ impl Sources {
             &|script, example, argv| scripts::run_example(script, example, argv, confine);
         let mut draft = self.first_look(&book, &table)?;
         if let Some(model) = draft.has_declined().then(model).transpose()?.flatten() {
-            let mut assistants = ModelAndJudge { model, session, confine };
+            let mut assistants = ModelAndJudge { model: Some(model), session, confine };
             draft.consult(&mut assistants, scripts)?;
-            assistants.model.report_usage();
+            assistants.model.inspect(Model::report_usage);
         }
         Ok(draft.finish(scripts)?)
     }
@@ -132,7 +132,8 @@ impl Sources {
 }
 
 struct ModelAndJudge<'a> {
-    model: Model,
+    /// Gone after a question fails.
+    model: Option<Model>,
     session: &'a mut Session,
     confine: Confine,
 }
@@ -141,7 +142,10 @@ impl Assistants for ModelAndJudge<'_> {
     type Error = anyhow::Error;
 
     fn ask(&mut self, question: &Question) -> Result<Reply> {
-        self.model.ask(question)
+        let model = self.model.take().context("the model has failed already")?;
+        let (model, reply) = model.ask_until(question, self.session.cancel_token())?;
+        self.model = Some(model);
+        Ok(reply)
     }
 
     fn cli_refusal(&mut self, rules: &RulesFile) -> Result<Option<String>> {

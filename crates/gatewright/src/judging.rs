@@ -6,7 +6,7 @@ use gatewright_agents_cli::scripts::Confine;
 use gatewright_agents_cli::{Error, Installation, Session, Start};
 
 use crate::output::FAINT;
-use crate::settings;
+use crate::{interrupt, settings};
 
 #[derive(Args)]
 pub struct CliOptions {
@@ -36,7 +36,11 @@ impl CliOptions {
             }
             found => found,
         };
-        Ok(Session::new(installation?, &home, if self.cold { Start::Cold } else { Start::Warm })?)
+        let (installation, cancel) = (installation?, interrupt::deferred()?);
+        let start = if self.cold { Start::Cold } else { Start::Warm };
+        let mut session = Session::new(installation, &home, start)?;
+        session.cancel_with(cancel);
+        Ok(session)
     }
 }
 

@@ -10,6 +10,7 @@ mod coverage;
 mod deciding;
 mod drafting;
 mod exit;
+mod interrupt;
 mod judging;
 mod model;
 mod packaging;
@@ -37,5 +38,7 @@ fn main() -> ExitCode {
         Err(error) => return exit::report_usage(&error).into(),
     };
     let json = arguments.json;
-    arguments.command.run(json).unwrap_or_else(|error| exit::report(&error, json)).into()
+    let exit = arguments.command.run(json).unwrap_or_else(|error| exit::report(&error, json));
+    interrupt::pass_on();
+    exit.into()
 }

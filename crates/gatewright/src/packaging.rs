@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::compiling::{self, Compiled};
 use crate::exit::refused;
+use crate::interrupt;
 
 pub struct Packaging<'a> {
     pub hosts: Vec<Host>,
@@ -76,7 +77,12 @@ impl Packaging<'_> {
             return Ok(());
         }
 
-        let judge = Judge { policy, name: self.name, gatewright: &std::env::current_exe()? };
+        let judge = Judge {
+            policy,
+            name: self.name,
+            gatewright: &std::env::current_exe()?,
+            cancel: interrupt::deferred()?,
+        };
         for (host, contents) in rendered {
             let (report, folder) = (judge.run(host, &contents.0, on_step)?, self.folder(host));
             let is_usable = report.verdict != Verdict::Rejected;

@@ -15,7 +15,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use gatewright_exec::log;
-use gatewright_exec::process::{Cancel, Ending, Finished};
+use gatewright_exec::process::{Ending, Finished};
 use gatewright_exec::sandbox::Confinement;
 use gatewright_rules::{Outcome, Policy, words};
 use jiff::Timestamp;
@@ -33,27 +33,22 @@ use crate::scripts::{Confine, NEEDS_CONSENT};
 use crate::session::Session;
 
 pub struct Rehearsal<'a> {
-    /// Names the CLI. Each rehearsal has a stage of its own.
+    /// Names the CLI, and can cancel. Each rehearsal has a stage of its own.
     session: &'a Session,
     confine: Confine,
     existing: bool,
-    cancel: Cancel,
     commentary: Commentary<'a>,
 }
 
 impl<'a> Rehearsal<'a> {
     pub fn new(session: &'a Session, confine: Confine, on_event: &'a mut dyn FnMut(Event)) -> Self {
         let commentary = Commentary { on_event, notes: Vec::new(), warnings: Vec::new() };
-        Self { session, confine, existing: false, cancel: Cancel::default(), commentary }
+        Self { session, confine, existing: false, commentary }
     }
 
     /// Whether the fake cloud already has the service, which makes the deploy an update.
     pub fn existing(self, existing: bool) -> Self {
         Self { existing, ..self }
-    }
-
-    pub fn cancelled_by(self, cancel: Cancel) -> Self {
-        Self { cancel, ..self }
     }
 
     /// Rehearses `argv`, which starts with `deploy`, in the project around `folder`.
@@ -114,7 +109,8 @@ impl<'a> Rehearsal<'a> {
         let variables = original.variables(&session, &needs, commentary);
         let cloud = original.cloud(argv, self.existing);
         let kind = if cloud.existing { "an update" } else { "a first deploy" };
-        let runner = Runner::new(&session, original, cloud, variables, self.cancel.clone())?;
+        let runner =
+            Runner::new(&session, original, cloud, variables, self.session.cancel_token().clone())?;
         let masker = Masker::for_deploy(original, argv, &needs, runner.dotenv()?)?;
         let command = format!("agents-cli {}", words::shell_line(&masker.argv(argv)));
         let confinement = runner.sandbox.probe();

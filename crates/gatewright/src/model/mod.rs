@@ -1,6 +1,7 @@
 //! The model that drafts: an endpoint from the settings, or answers pasted from a chat window.
 
 mod options;
+mod waiting;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -20,11 +21,9 @@ pub enum Model {
     },
     /// The answers so far, in the order in which they were asked for.
     Chat(VecDeque<String>),
-    /// Another model, reached through the caller's own function.
-    Relayed(Relay),
+    /// Another model, and a function that is told the purpose of each question.
+    Announced(Box<Self>, Box<dyn Fn(&str) + Send>),
 }
-
-pub type Relay = Box<dyn FnMut(&Question) -> Result<Reply> + Send>;
 
 /// Ends a run whose next answer has to come from a chat window.
 #[derive(Debug)]
@@ -46,9 +45,12 @@ impl Model {
         Ok(Self::Chat(answers.iter().map(|path| files::read_text(path)).collect::<Result<_, _>>()?))
     }
 
-    pub fn ask(&mut self, question: &Question) -> Result<Reply> {
+    fn ask(&mut self, question: &Question) -> Result<Reply> {
         match self {
-            Self::Relayed(ask) => ask(question),
+            Self::Announced(model, announce) => {
+                announce(&question.purpose);
+                model.ask(question)
+            }
             Self::Chat(answers) => answers.pop_front().map(Reply::Text).ok_or_else(|| {
                 let turns: Vec<&str> =
                     question.messages.iter().map(|message| message.content().trim_end()).collect();
@@ -86,8 +88,10 @@ impl Model {
     }
 
     pub fn report_usage(&self) {
-        if let Self::Endpoint { used, .. } = self {
-            note!("{FAINT}In all: {used}{FAINT:#}");
+        match self {
+            Self::Endpoint { used, .. } => note!("{FAINT}In all: {used}{FAINT:#}"),
+            Self::Announced(model, _) => model.report_usage(),
+            Self::Chat(_) => {}
         }
     }
 }

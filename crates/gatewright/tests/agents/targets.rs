@@ -86,6 +86,7 @@ fn a_package_whose_hook_does_nothing_is_rejected() {
         policy: &policy,
         name: "policy",
         gatewright: Path::new(env!("CARGO_BIN_EXE_gatewright")),
+        cancel: Default::default(),
     };
     let report = judge.run(Host::Autohand, &files, &mut |_| {}).unwrap();
     assert_eq!(

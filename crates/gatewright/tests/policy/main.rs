@@ -13,6 +13,7 @@ mod by_model;
 mod checking;
 mod compiling;
 mod drafting;
+mod interrupts;
 mod judging;
 mod phrasings;
 mod records;

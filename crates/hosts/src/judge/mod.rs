@@ -10,7 +10,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use gatewright_exec::files;
-use gatewright_exec::process::Finished;
+use gatewright_exec::process::{Cancel, Finished};
 use gatewright_rules::{Policy, words};
 pub use probes::Request;
 use serde::Serialize;
@@ -59,6 +59,7 @@ pub struct Judge<'a> {
     pub name: &'a str,
     /// This program.
     pub gatewright: &'a Path,
+    pub cancel: Cancel,
 }
 
 impl Judge<'_> {
@@ -81,7 +82,7 @@ impl Judge<'_> {
                 return Ok(Report { reasons: vec![format!("{missing} is not on PATH")], ..report });
             }
         };
-        let stage = Stage::new(host, &program, self.gatewright)?;
+        let stage = Stage::new(host, &program, self.gatewright)?.cancelled_by(self.cancel.clone());
         let folder = stage.path("package");
         for (path, content) in contents {
             files::write_atomic(&folder.join(path), content).map_err(io::Error::other)?;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 use gatewright_exec::files;
-use gatewright_exec::process::{self, Finished, Limits};
+use gatewright_exec::process::{self, Cancel, Ending, Finished, Limits};
 use gatewright_exec::sandbox::{Network, Reads, Sandbox};
 use serde_json::json;
 
@@ -24,6 +24,7 @@ pub struct Stage {
     /// The `gatewright` that hooks will find.
     gatewright: PathBuf,
     model: Model,
+    cancel: Cancel,
     root: PathBuf,
     _folder: tempfile::TempDir,
 }
@@ -40,6 +41,7 @@ impl Stage {
             program: program.to_owned(),
             gatewright: gatewright.to_owned(),
             model: Model::start()?,
+            cancel: Cancel::default(),
             root,
             _folder: folder,
         };
@@ -47,6 +49,11 @@ impl Stage {
             files::write_atomic(&stage.path("home").join(path), text).map_err(io::Error::other)?;
         }
         Ok(stage)
+    }
+
+    /// Once `cancel` is set, the host is stopped and its run fails.
+    pub fn cancelled_by(self, cancel: Cancel) -> Self {
+        Self { cancel, ..self }
     }
 
     /// `home`, `project`, or any other folder for the caller's use.
@@ -139,15 +146,20 @@ impl Stage {
             write: vec![self.root.clone()],
             network: Network::TcpPort(self.model.port),
         };
-        process::run(
+        let finished = process::run(
             &mut command,
             &Limits {
                 timeout: TIME_LIMIT,
                 sandbox: Some(sandbox),
+                cancel: self.cancel.clone(),
                 as_a_person: true,
                 ..Limits::default()
             },
-        )
+        )?;
+        if finished.ending == Ending::Cancelled {
+            return Err(io::Error::other("the run was cancelled"));
+        }
+        Ok(finished)
     }
 
     /// Runs one turn in which the model asks for each of these. Also gives what the host told the

@@ -20,8 +20,7 @@ pub fn run(
 ) -> Result<Option<Report>> {
     let Some(policy) = extension::rules_of(folder)? else { return Ok(None) };
     let on_event = &mut |event| view::print_event(format, &event);
-    let rehearsal = Rehearsal::new(session, confine, on_event).cancelled_by(super::on_interrupt()?);
-    let report = rehearsal.example(policy)?;
+    let report = Rehearsal::new(session, confine, on_event).example(policy)?;
     if let Some(report) = &report {
         format.event("rehearsal", report);
         if format.is_text() {

@@ -4,12 +4,8 @@ pub mod example;
 mod rehearse;
 mod view;
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
 use anyhow::Result;
 use clap::Subcommand;
-use gatewright_exec::process::Cancel;
 
 use crate::exit::Exit;
 
@@ -26,13 +22,4 @@ impl Command {
             Self::Rehearse(arguments) => rehearse::run(&arguments, json),
         }
     }
-}
-
-/// Makes Ctrl+C end a rehearsal in order, so that no copy of `.env` is left behind.
-fn on_interrupt() -> Result<Cancel> {
-    let stop = Arc::<AtomicBool>::default();
-    for &signal in signal_hook::consts::TERM_SIGNALS {
-        signal_hook::flag::register(signal, Arc::clone(&stop))?;
-    }
-    Ok(stop.into())
 }

@@ -47,7 +47,6 @@ fn rehearse(arguments: &Arguments, format: Format) -> Result<Exit> {
     let on_event = &mut |event| view::print_event(format, &event);
     let report = Rehearsal::new(&session, arguments.cli.scripts.confine(), on_event)
         .existing(arguments.existing)
-        .cancelled_by(super::on_interrupt()?)
         .project(&std::env::current_dir()?, argv, rules)?;
     match format {
         Format::Json => output::json(&report),

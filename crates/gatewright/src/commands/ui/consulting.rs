@@ -1,17 +1,13 @@
-//! Drafting with a model, in a run that can be cancelled while the model is thinking.
+//! Drafting with a model, for the page.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
-
-use anyhow::{Result, anyhow};
-use gatewright_agents_cli::{Error, Session};
+use anyhow::Result;
+use gatewright_agents_cli::Session;
 use gatewright_draft::Drafted;
-use gatewright_draft::by_model::Question;
-use gatewright_exec::process::Cancel;
 use gatewright_web::Run;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::desk::{Desk, TICK};
+use super::desk::Desk;
 use super::document::Document;
 use crate::model::Model;
 
@@ -31,7 +27,7 @@ impl Request {
             true => Ok(None),
             false => {
                 let model = desk.model.choosing(self.model.clone()).endpoint()?;
-                model.map(|model| cancellable(model, run.clone())).transpose()
+                Ok(model.map(|model| announced(model, run.clone())))
             }
         })
     }
@@ -44,28 +40,9 @@ pub fn consult(desk: &Desk, request: Request, run: &Run) -> Result<Value> {
     Ok(json!({"verdict": "DRAFTED", "rules": drafted.text, "draft": drafted}))
 }
 
-/// A request to a model cannot be interrupted, so it is made on a thread that can be left behind.
-fn cancellable(mut model: Model, run: Run) -> Result<Model> {
-    let (ask, questions) = mpsc::channel::<(String, Vec<_>, _)>();
-    let (answer, answers) = mpsc::channel();
-    std::thread::Builder::new().spawn(move || {
-        for (purpose, messages, schema) in questions {
-            let _ =
-                answer.send(model.ask(&Question { purpose, messages: &messages, schema: &schema }));
-        }
-        model.report_usage();
-    })?;
-    let cancel = Cancel::from(run.abandoned());
-    Ok(Model::Relayed(Box::new(move |Question { purpose, messages, schema }| {
+fn announced(model: Model, run: Run) -> Model {
+    let announce = move |purpose: &str| {
         run.emit(&json!({"type": "note", "message": format!("Asking the model for {purpose}.")}));
-        let crashed = || anyhow!("the model's client crashed");
-        ask.send((purpose.clone(), messages.to_vec(), (*schema).clone())).map_err(|_| crashed())?;
-        while !cancel.is_cancelled() {
-            match answers.recv_timeout(TICK) {
-                Err(RecvTimeoutError::Timeout) => {}
-                answer => return answer.map_err(|_| crashed())?,
-            }
-        }
-        Err(Error::Cancelled.into())
-    })))
+    };
+    Model::Announced(Box::new(model), Box::new(announce))
 }

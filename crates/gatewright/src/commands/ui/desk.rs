@@ -13,7 +13,7 @@ use crate::model::ModelOptions;
 use crate::settings;
 
 /// How often a wait looks for its cancellation.
-pub const TICK: Duration = Duration::from_millis(20);
+const TICK: Duration = Duration::from_millis(20);
 
 pub struct Desk {
     pub home: PathBuf,

@@ -66,11 +66,10 @@ pub fn run_case(desk: &Desk, request: RunCase, run: &Run) -> Result<Value> {
 
 /// What `compile --rehearse` adds.
 pub fn rehearse(desk: &Desk, document: Document, run: &Run) -> Result<Value> {
-    let (policy, cancel) = (document.checked(desk)?, run.abandoned().into());
-    let report = desk.with_judge(&cancel, |session| {
+    let policy = document.checked(desk)?;
+    let report = desk.with_judge(&run.abandoned().into(), |session| {
         let on_event = &mut |event| run.emit(&event);
-        let rehearsal = Rehearsal::new(session, desk.confine, on_event);
-        Ok(rehearsal.cancelled_by(cancel.clone()).example(policy)?)
+        Ok(Rehearsal::new(session, desk.confine, on_event).example(policy)?)
     })?;
     Ok(json!(report.context("no rule covers deploy, so there is nothing to rehearse")?))
 }
