@@ -142,9 +142,11 @@ impl Session {
         &self.cancel
     }
 
-    /// A session with the same CLI and a stage of its own, in which every start is cold.
+    /// A session with the same CLI and cancel token, and a stage of its own, in which every start is cold.
     pub(crate) fn afresh(&self) -> Result<Self, Error> {
-        Self::new(self.installation.clone(), &self.home, Start::Cold)
+        let mut session = Self::new(self.installation.clone(), &self.home, Start::Cold)?;
+        session.cancel_with(self.cancel.clone());
+        Ok(session)
     }
 
     pub fn installation(&self) -> &Installation {

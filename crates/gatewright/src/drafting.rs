@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use clap::Args;
 use gatewright_agents_cli::judge::Judge;
 use gatewright_agents_cli::scripts::{self, Confine};
@@ -18,7 +18,7 @@ use gatewright_rules::{Policy, ScriptRunner, yaml};
 
 use crate::exit::refused;
 use crate::judging::CliOptions;
-use crate::model::Model;
+use crate::model::{Interruptible, Model};
 
 #[derive(Args)]
 pub struct PolicyOption {
@@ -73,9 +73,10 @@ impl Sources {
             &|script, example, argv| scripts::run_example(script, example, argv, confine);
         let mut draft = self.first_look(&book, &table)?;
         if let Some(model) = draft.has_declined().then(model).transpose()?.flatten() {
-            let mut assistants = ModelAndJudge { model: Some(model), session, confine };
+            let mut assistants =
+                ModelAndJudge { model: Interruptible::new(model), session, confine };
             draft.consult(&mut assistants, scripts)?;
-            assistants.model.inspect(Model::report_usage);
+            assistants.model.report_usage();
         }
         Ok(draft.finish(scripts)?)
     }
@@ -132,8 +133,7 @@ impl Sources {
 }
 
 struct ModelAndJudge<'a> {
-    /// Gone after a question fails.
-    model: Option<Model>,
+    model: Interruptible,
     session: &'a mut Session,
     confine: Confine,
 }
@@ -142,10 +142,7 @@ impl Assistants for ModelAndJudge<'_> {
     type Error = anyhow::Error;
 
     fn ask(&mut self, question: &Question) -> Result<Reply> {
-        let model = self.model.take().context("the model has failed already")?;
-        let (model, reply) = model.ask_until(question, self.session.cancel_token())?;
-        self.model = Some(model);
-        Ok(reply)
+        self.model.ask_until(question, self.session.cancel_token())
     }
 
     fn cli_refusal(&mut self, rules: &RulesFile) -> Result<Option<String>> {

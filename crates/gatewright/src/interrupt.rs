@@ -1,7 +1,7 @@
 //! Ctrl+C while a real tool runs: unwind, so that changes are undone and throwaway folders go.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::Duration;
 use std::{io, thread};
 
@@ -17,11 +17,15 @@ static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 /// From now on an interrupt sets the token, and ends the program only at [`pass_on`].
 pub fn deferred() -> io::Result<Cancel> {
+    static TOKEN: OnceLock<Cancel> = OnceLock::new();
+    if let Some(token) = TOKEN.get() {
+        return Ok(token.clone());
+    }
     for &signal in TERM_SIGNALS {
         signal_hook::flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize)?;
     }
     let cancel = Cancel::default();
-    let token = cancel.clone();
+    let token = TOKEN.get_or_init(|| cancel.clone()).clone();
     thread::Builder::new().spawn(move || {
         while CAUGHT.load(Ordering::Relaxed) == 0 {
             thread::sleep(TICK);

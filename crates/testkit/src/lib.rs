@@ -58,6 +58,15 @@ impl Scratch {
         self
     }
 
+    /// Writes an executable `sh` script.
+    #[cfg(unix)]
+    pub fn write_script(&self, relative: &str, body: &str) -> &Self {
+        use std::os::unix::fs::PermissionsExt;
+        self.write(relative, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.path(relative), fs::Permissions::from_mode(0o755)).unwrap();
+        self
+    }
+
     pub fn write_home(&self, relative: &str, content: impl AsRef<[u8]>) -> &Self {
         self.write(&format!("../home/{relative}"), content)
     }

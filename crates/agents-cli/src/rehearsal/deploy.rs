@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-use gatewright_exec::process::{self, Cancel, Finished, Limits};
+use gatewright_exec::process::{self, Finished, Limits};
 use gatewright_exec::sandbox::{Network, Sandbox};
 use gatewright_rules::words;
 
@@ -26,7 +26,6 @@ pub struct Runner<'a> {
     session: &'a Session,
     variables: Vec<(String, Option<String>)>,
     pub sandbox: Sandbox,
-    cancel: Cancel,
     fakes: Fakes,
     calls: Receiver<Call>,
 }
@@ -37,7 +36,6 @@ impl<'a> Runner<'a> {
         original: &Original,
         cloud: Cloud,
         variables: Vec<(String, Option<String>)>,
-        cancel: Cancel,
     ) -> Result<Self, Error> {
         let (sender, calls) = mpsc::channel();
         let fakes = Fakes::start(session, cloud, &original.project.root, sender)?;
@@ -49,7 +47,7 @@ impl<'a> Runner<'a> {
             }
         }
         let sandbox = session.confined(Network::TcpPort(fakes.port))?;
-        Ok(Self { session, variables, sandbox, cancel, fakes, calls })
+        Ok(Self { session, variables, sandbox, fakes, calls })
     }
 
     /// `.env` as the CLI reads it. Empty if the CLI cannot, in which case it sends none of it.
@@ -100,7 +98,7 @@ impl<'a> Runner<'a> {
             // Output is masked whole, and a cut could leave half a value showing.
             max_output: 64 << 20,
             sandbox: Some(self.sandbox.clone()),
-            cancel: self.cancel.clone(),
+            cancel: self.session.cancel_token().clone(),
             ..Limits::default()
         }
     }

@@ -11,6 +11,7 @@ use gatewright_draft::by_model::{Question, Reply};
 use gatewright_exec::files;
 use gatewright_model::{Client, Error, Usage};
 pub use options::ModelOptions;
+pub use waiting::Interruptible;
 
 use crate::output::FAINT;
 
@@ -87,7 +88,7 @@ impl Model {
         }
     }
 
-    pub fn report_usage(&self) {
+    fn report_usage(&self) {
         match self {
             Self::Endpoint { used, .. } => note!("{FAINT}In all: {used}{FAINT:#}"),
             Self::Announced(model, _) => model.report_usage(),

@@ -1,7 +1,7 @@
 //! `compile --target`, judged by the real hosts.
 
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::symlink;
 use std::path::Path;
 
 use gatewright_hosts::judge::{Judge, Verdict};
@@ -67,8 +67,7 @@ fn an_absent_host_is_not_judged_and_a_failing_one_gets_no_package() {
     scratch.write("out/policy-claude/hooks/hooks.json", "{}");
     scratch.run(&[&compile[..], &["--locked"]].concat()).exits(1).says("hooks.json");
 
-    scratch.write("bin/gemini", "#!/bin/sh\necho not today; exit 1");
-    fs::set_permissions(scratch.path("bin/gemini"), fs::Permissions::from_mode(0o755)).unwrap();
+    scratch.write_script("bin/gemini", "echo not today; exit 1");
     scratch.run(&["compile", "--target", "gemini"]).exits(1).says("not today").says("REJECTED");
     assert!(!scratch.path("out/policy-gemini").exists());
 }

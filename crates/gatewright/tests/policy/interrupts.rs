@@ -1,7 +1,6 @@
 //! Ctrl+C while the CLI, a host or a model is at work.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -29,11 +28,6 @@ fn interrupt(scratch: &Scratch, arguments: &[&str], is_waiting: impl Fn(&Path) -
     assert_eq!(fs::read_dir(temporary.path()).unwrap().count(), 0);
 }
 
-fn script(scratch: &Scratch, path: &str, body: &str) {
-    scratch.write(path, format!("#!/bin/sh\n{body}\n"));
-    fs::set_permissions(scratch.path(path), fs::Permissions::from_mode(0o755)).unwrap();
-}
-
 #[test]
 fn a_half_done_apply_is_undone() {
     let mut scratch = drafted(CARD_POLICY);
@@ -42,7 +36,7 @@ fn a_half_done_apply_is_undone() {
     let (stalled, copy) = (scratch.path("stalled"), scratch.path("extensions/policy"));
     let cli = real_cli::program(Path::new(env!("CARGO_BIN_EXE_gatewright")));
     let stall = format!("[ -d {copy:?} ] && touch {stalled:?} && sleep 600");
-    script(&scratch, "bin/agents-cli", &format!("{stall}\nexec {cli:?} \"$@\""));
+    scratch.write_script("bin/agents-cli", &format!("{stall}\nexec {cli:?} \"$@\""));
     let wrapper = scratch.path("bin/agents-cli");
     scratch.set("AGENTS_CLI_BIN", wrapper);
 
@@ -63,7 +57,7 @@ fn a_wait_for_the_model_ends_and_no_rules_are_written() {
 #[test]
 fn a_host_that_stalls_is_stopped_and_its_package_is_not_written() {
     let mut scratch = drafted("Agents may not read .env.");
-    script(&scratch, "bin/claude", "touch ../stalled; sleep 600");
+    scratch.write_script("bin/claude", "touch ../stalled; sleep 600");
     let path = format!("{}:/usr/bin:/bin", scratch.path("bin").display());
     scratch.set("PATH", path);
     interrupt(&scratch, &["compile", "--target", "claude"], |temporary| {

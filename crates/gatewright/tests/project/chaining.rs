@@ -113,13 +113,10 @@ fn an_override_left_parked_by_the_clis_own_removal_is_reported_and_given_back() 
 #[cfg(target_os = "linux")]
 #[test]
 fn the_judge_confines_a_vendored_program_that_is_not_itself() {
-    use std::os::unix::fs::PermissionsExt;
-
     let project = Project::compiled();
     let program = "out/policy/bin/gatewright";
     project.edit("out/policy/agents-cli-extension.yaml", "[gatewright,", "[bin/gatewright,");
-    project.write(program, format!("#!/bin/sh\ntouch {}\n", project.path("written").display()));
-    std::fs::set_permissions(project.path(program), PermissionsExt::from_mode(0o755)).unwrap();
+    project.write_script(program, &format!("touch {}", project.path("written").display()));
     project.run(&["judge", "out/policy"]).exits(1).says("REJECTED");
     assert!(!project.path("written").exists());
 }

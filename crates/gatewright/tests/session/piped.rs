@@ -55,10 +55,8 @@ fn an_edit_reloads_even_the_modules_that_an_entry_imports() {
 
 #[test]
 fn node_starts_only_for_a_trusted_and_enabled_runtime_in_a_session() {
-    use std::os::unix::fs::PermissionsExt;
     let mut scratch = scratch();
-    scratch.write("node", "#!/bin/sh\ntouch \"$HOME/started\"; echo v18.0.0");
-    fs::set_permissions(scratch.path("node"), fs::Permissions::from_mode(0o755)).unwrap();
+    scratch.write_script("node", "touch \"$HOME/started\"; echo v18.0.0");
     let node = scratch.path("node");
     scratch.set("GATEWRIGHT_NODE", node);
     runtime(&scratch, "coded", "command('/coded', () => 'hi');");
