@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use gatewright_exec::files::{FileError, MAX_TEXT_BYTES};
+use gatewright_exec::process::Cancel;
 
 use crate::error::Error;
 use crate::extension::COPIES;
@@ -21,6 +22,7 @@ pub struct Copier {
     to: PathBuf,
     /// Never opened, wherever they turn up.
     private: Vec<PathBuf>,
+    cancel: Cancel,
     bytes: u64,
     entries: usize,
     /// The paths that the copy lacks or holds empty, each with the reason.
@@ -29,8 +31,8 @@ pub struct Copier {
 
 impl Copier {
     /// Every path is canonical.
-    pub fn new(from: PathBuf, to: PathBuf, private: Vec<PathBuf>) -> Self {
-        Self { from, to, private, bytes: 0, entries: 0, left_out: Vec::new() }
+    pub fn new(from: PathBuf, to: PathBuf, private: Vec<PathBuf>, cancel: Cancel) -> Self {
+        Self { from, to, private, cancel, bytes: 0, entries: 0, left_out: Vec::new() }
     }
 
     /// Copies a file or folder that is wanted by name, so even from behind a link or from inside
@@ -60,6 +62,9 @@ impl Copier {
     }
 
     fn entry(&mut self, source: &Path, relative: &Path) -> Result<(), Error> {
+        if self.cancel.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
         let target = self.to.join(relative);
         let metadata = source.symlink_metadata().map_err(FileError::of("read", source))?;
         let reason = if metadata.is_symlink() {
@@ -132,3 +137,19 @@ impl Copier {
 
 /// Why not, where the rehearsal can go on without.
 type Copied = Result<(), &'static str>;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_more_is_copied_after_a_cancel() {
+        let (from, to) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        fs::write(from.path().join(".env"), "").unwrap();
+        let cancel = Cancel::default();
+        cancel.cancel();
+        let mut copier = Copier::new(from.path().into(), to.path().into(), Vec::new(), cancel);
+        assert!(matches!(copier.everything(), Err(Error::Cancelled)));
+        assert!(!to.path().join(".env").exists());
+    }
+}

@@ -134,7 +134,12 @@ impl Original {
             .chain(std::env::home_dir())
             .chain([session.home.clone(), stage.root().to_owned()])
             .filter_map(|path| path.canonicalize().ok());
-        let mut copier = Copier::new(root.clone(), stage.project(), private.collect());
+        let mut copier = Copier::new(
+            root.clone(),
+            stage.project(),
+            private.collect(),
+            session.cancel_token().clone(),
+        );
         copier.everything()?;
         for path in CLI_READS.into_iter().chain(needs.paths.iter().map(String::as_str)) {
             copier.bring(Path::new(path))?;
@@ -153,7 +158,12 @@ impl Original {
         }
 
         if let Some(scope) = self.user_scope() {
-            let mut copier = Copier::new(scope, stage.path("home/.config/agents-cli"), Vec::new());
+            let mut copier = Copier::new(
+                scope,
+                stage.path("home/.config/agents-cli"),
+                Vec::new(),
+                session.cancel_token().clone(),
+            );
             [LIST, COPIES].iter().try_for_each(|path| copier.bring(Path::new(path)))?;
         }
         Ok(())
