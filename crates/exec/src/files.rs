@@ -75,6 +75,17 @@ pub fn is_vacant(folder: &Path) -> bool {
     folder.read_dir().map_or(!folder.exists(), |mut entries| entries.next().is_none())
 }
 
+/// Removes each file of a folder that has not been written for this long.
+pub fn remove_older(folder: &Path, lifetime: std::time::Duration) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let age =
+            entry.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
+        if age > Some(lifetime) {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
+}
+
 /// Replaces a file by stage and rename, so a reader sees the old content or the new.
 /// Creates missing folders, writes through a link, and keeps the file's permissions.
 pub fn write_atomic(path: &Path, content: impl AsRef<[u8]>) -> Result<(), FileError> {

@@ -41,34 +41,31 @@ pub enum InvalidEvent {
 }
 
 impl Host {
-    /// The events that tell how a command ended. Codex has one, but it leaves out the exit code.
+    /// The event before a tool.
+    pub fn event(self) -> &'static str {
+        self.description().protocol.before
+    }
+
+    /// The events that tell how a command ended.
     pub fn result_events(self) -> &'static [&'static str] {
-        match self {
-            Self::Claude => &["PostToolUse", "PostToolUseFailure"],
-            Self::Gemini => &["AfterTool"],
-            Self::Codex | Self::Autohand => &[],
-        }
+        self.description().protocol.results
     }
 
     /// The event at the end of a turn.
     pub fn finish_event(self) -> Option<&'static str> {
-        match self {
-            Self::Claude | Self::Codex => Some("Stop"),
-            Self::Gemini => Some("AfterAgent"),
-            Self::Autohand => None,
-        }
+        self.description().protocol.finish
     }
 
     /// Whether a call waits for the answer to this input, so that a fault must refuse it. At any
     /// other event a refusal would only keep the agent from ending its turn.
     pub fn awaits_permission(self, input: &Value) -> bool {
-        let name = name_of(input);
-        name.is_none_or(|name| {
+        name_of(&self.translated(input)).is_none_or(|name| {
             Some(name) != self.finish_event() && !self.result_events().contains(&name)
         })
     }
 
     pub fn read_event(self, input: &Value) -> Result<Event, InvalidEvent> {
+        let input = &self.translated(input);
         Ok(match name_of(input).unwrap_or(self.event()) {
             name if name == self.event() => Event::Before(HookCall::deserialize(input)?),
             name if Some(name) == self.finish_event() => {
@@ -79,6 +76,12 @@ impl Host {
             }
             name => return Err(InvalidEvent::Foreign { host: self, event: name.to_owned() }),
         })
+    }
+
+    fn translated(self, input: &Value) -> Value {
+        let mut input = input.clone();
+        (self.description().protocol.translate)(&mut input);
+        input
     }
 
     fn ending(self, event: &str, input: &Value) -> Ending {
@@ -96,40 +99,24 @@ impl Host {
         ];
         // Claude Code takes exit code 1 for success if the line's last command is one like `grep`.
         let failed = ["returnCodeInterpretation", "exit_code", "exitCode", "error"];
-        if unfinished.into_iter().any(has) || input.get("tool_name") == Some(&json!("Monitor")) {
+        let tool = input.get("tool_name").and_then(Value::as_str).unwrap_or_default();
+        if unfinished.into_iter().any(has) || is_a_monitor(tool) {
             Ending::Unknown
-        } else if event == "PostToolUseFailure"
+        } else if event.ends_with("Failure")
             || failed.iter().any(|it| has(&format!("/tool_response/{it}")))
         {
             Ending::Failed
-        } else if self == Self::Gemini {
-            let told = input.pointer("/tool_response/llmContent").and_then(Value::as_str);
-            gemini_ending(told.unwrap_or_default())
-        } else if input.get("tool_response").is_some_and(Value::is_object) {
-            Ending::Passed
         } else {
-            Ending::Unknown
+            (self.description().protocol.ending)(input)
         }
     }
+}
 
-    /// The reply that sends the agent back to work, or tells the user that it has stopped.
-    pub fn finish_reply(self, objection: Option<&str>, notice: Option<&str>) -> Option<Value> {
-        let sent_back = objection.map(|reason| json!({"decision": "block", "reason": reason}));
-        sent_back.or_else(|| Some(json!({"systemMessage": notice?})))
-    }
+/// Such a tool starts a command and does not wait for it.
+pub(crate) fn is_a_monitor(tool: &str) -> bool {
+    tool.eq_ignore_ascii_case("monitor")
 }
 
 fn name_of(input: &Value) -> Option<&str> {
     input.get("hook_event_name")?.as_str()
-}
-
-/// Gemini CLI puts its own lines after the output, and an exit code among them unless that is 0.
-fn gemini_ending(told: &str) -> Ending {
-    let mut lines = told.lines().rev().skip_while(|line| line.starts_with("</"));
-    if !lines.next().is_some_and(|last| last.starts_with("Process Group PGID: ")) {
-        return Ending::Unknown;
-    }
-    let line = lines.find(|line| !line.starts_with("Background PIDs: ")).unwrap_or_default();
-    let has_failed = line.starts_with("Exit Code: ") || line.starts_with("Signal: ");
-    if has_failed { Ending::Failed } else { Ending::Passed }
 }

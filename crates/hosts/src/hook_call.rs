@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::Host;
-use crate::tools::{Fields, Tool};
+use crate::description::{Fields, Tool};
 
 const MAX_GLOBS: usize = 64;
 
@@ -42,48 +42,66 @@ impl HookCall {
             let line = format!("{} {}", text(&["command"])?, words::shell_line(&arguments));
             Ok(line.trim_end_matches(' ').to_owned())
         };
+        let files = |fields, action| self.files(host, fields, action);
         Ok(match tool {
+            // Claude Code's `Monitor` may listen to a socket, and then runs nothing.
+            Tool::Shell if self.tool_input.get("ws").is_some() && command().is_err() => Vec::new(),
             Tool::Shell if cfg!(windows) && host != Host::Claude => {
                 vec![Action::Run(Shell::PowerShell, command()?)]
             }
             Tool::Shell => vec![Action::Run(Shell::Bash, command()?)],
             Tool::PowerShell => vec![Action::Run(Shell::PowerShell, command()?)],
             Tool::Patch => vec![Action::Patch(text(&["command", "input", "patch"])?)],
-            Tool::Read(fields) => self.files(fields, Action::Read),
-            Tool::Edit(fields) => self.files(fields, Action::Edit),
-            Tool::Replace(fields) => self.files(fields, Action::Replace),
-            Tool::Copy => {
-                [self.files(&["from"], Action::Read), self.files(&["to"], Action::Edit)].concat()
-            }
+            Tool::Read(fields) => files(fields, Action::Read),
+            Tool::Edit(fields) => files(fields, Action::Edit),
+            Tool::Replace(fields) => files(fields, Action::Replace),
+            Tool::Copy => [files(&["from"], Action::Read), files(&["to"], Action::Edit)].concat(),
             Tool::Rename => {
-                [self.files(&["from"], Action::Read), self.files(&["from", "to"], Action::Edit)]
-                    .concat()
+                [files(&["from"], Action::Read), files(&["from", "to"], Action::Edit)].concat()
             }
-            Tool::Search { folders, globs } => self.search(folders, globs),
+            Tool::Search { folders, globs } => match self.paths(host, folders) {
+                Ok(folders) => self.search(folders, globs),
+                Err(unknown) => vec![unknown],
+            },
             Tool::Git => vec![Action::Run(Shell::Bash, self.git_command())],
         })
     }
 
     /// Where a command of this call would run, given the host's own folder.
     pub fn directory(&self, cwd: &Path) -> PathBuf {
-        match self.texts(&["dir_path", "workdir", "directory", "cwd"]).next() {
+        match self.texts(&["dir_path", "workdir", "directory", "cwd"]).find(|it| !it.is_empty()) {
             Some(named) if self.tool_input.get("command").is_some() => cwd.join(named),
             _ => cwd.to_owned(),
         }
     }
 
-    fn files(&self, fields: Fields, action: fn(String) -> Action) -> Vec<Action> {
-        let actions: Vec<Action> = self.texts(fields).map(expand_home).map(action).collect();
-        if actions.is_empty() {
-            let fields = words::listing(fields, "or");
-            return vec![Action::Unknown(format!("has no {fields}, so its file is not known"))];
+    fn files(&self, host: Host, fields: Fields, action: fn(String) -> Action) -> Vec<Action> {
+        match self.paths(host, fields) {
+            Ok(paths) if paths.is_empty() => {
+                let fields = words::listing(fields, "or");
+                vec![Action::Unknown(format!("has no {fields}, so its file is not known"))]
+            }
+            Ok(paths) => paths.into_iter().map(action).collect(),
+            Err(unknown) => vec![unknown],
         }
-        actions
+    }
+
+    /// Each path in these fields, and whatever else the host may take it for.
+    fn paths(&self, host: Host, fields: Fields) -> Result<Vec<String>, Action> {
+        let mut paths = Vec::new();
+        for written in self.texts(fields) {
+            let Some(others) = (host.description().protocol.other_paths)(self, &written) else {
+                let doubt = "names a file that is not there, and the host may pick another; give its whole path";
+                return Err(Action::Unknown(doubt.to_owned()));
+            };
+            paths.push(expand_home(written));
+            paths.extend(others);
+        }
+        Ok(paths)
     }
 
     /// A glob picks files below each folder, and at any depth unless it names a folder itself.
-    fn search(&self, folders: Fields, globs: Fields) -> Vec<Action> {
-        let mut folders: Vec<String> = self.texts(folders).map(expand_home).collect();
+    fn search(&self, mut folders: Vec<String>, globs: Fields) -> Vec<Action> {
         let mut actions: Vec<Action> = folders.iter().cloned().map(Action::Read).collect();
         if folders.is_empty() {
             folders.push(".".to_owned());

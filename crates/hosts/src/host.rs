@@ -1,16 +1,16 @@
-//! What differs between the agents' hooks.
+//! The hosts, and the replies that each of them takes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use gatewright_guard::rule::is_same_tool;
 use gatewright_rules::Outcome;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{Subscription, Watch};
+use crate::description::{Description, Tool};
+use crate::known::{antigravity, autohand, claude, codex, copilot, cursor, gemini, opencode, qwen};
 
-/// Longer than our own deadline, because a host that gives up on a hook runs the command.
-const TIMEOUT_SECONDS: u32 = 30;
-
+/// A program that runs a coding agent, and calls a hook before the agent acts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Host {
@@ -22,47 +22,103 @@ pub enum Host {
     Codex,
     /// Any host of Autohand packages
     Autohand,
+    /// GitHub Copilot CLI
+    Copilot,
+    /// Qwen Code
+    Qwen,
+    /// OpenCode
+    Opencode,
+    /// Cursor
+    Cursor,
+    /// Antigravity
+    Antigravity,
 }
 
 impl Host {
+    pub(crate) fn description(self) -> &'static Description {
+        match self {
+            Self::Claude => &claude::HOST,
+            Self::Gemini => &gemini::HOST,
+            Self::Codex => &codex::HOST,
+            Self::Autohand => &autohand::HOST,
+            Self::Copilot => &copilot::HOST,
+            Self::Qwen => &qwen::HOST,
+            Self::Opencode => &opencode::HOST,
+            Self::Cursor => &cursor::HOST,
+            Self::Antigravity => &antigravity::HOST,
+        }
+    }
+
     pub fn all() -> impl Iterator<Item = Self> {
         <Self as clap::ValueEnum>::value_variants().iter().copied()
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Claude => "claude",
-            Self::Gemini => "gemini",
-            Self::Codex => "codex",
-            Self::Autohand => "autohand",
-        }
+        self.description().name
     }
 
     /// The program that installs its packages here.
     pub fn program(self) -> &'static str {
-        if self == Self::Autohand { "gatewright" } else { self.name() }
+        self.description().program
     }
 
-    pub fn event(self) -> &'static str {
+    /// The host that sent this input to a hook of ours for `self`. Two load Claude Code's hooks.
+    pub fn sender(self, input: &Value) -> Self {
         match self {
-            Self::Claude | Self::Codex => "PreToolUse",
-            Self::Gemini => "BeforeTool",
-            Self::Autohand => "pre-tool",
+            Self::Claude if cursor::has_sent(input) => Self::Cursor,
+            Self::Claude if copilot::has_sent(input) => Self::Copilot,
+            named => named,
         }
     }
 
-    /// Codex takes "ask" for a failed hook and runs the command; headless Gemini waits for ever.
+    /// The host whose agent started this process, as far as its variables tell.
+    pub fn above_this_process() -> Option<Self> {
+        let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        Self::all().find(|host| host.description().marks.iter().any(is_set))
+    }
+
+    /// Whether its real program can be run against a scripted model.
+    pub fn can_be_judged(self) -> bool {
+        self.description().trial.is_some()
+    }
+
+    /// Whether it puts a hook's question to the user.
     pub fn can_ask(self) -> bool {
-        matches!(self, Self::Claude | Self::Autohand)
+        self.description().replies.can_ask
     }
 
-    /// Where the host was started, if it says. Claude Code's `cwd` follows the agent's `cd`, which
-    /// must not shed the project's settings.
+    /// Where the host was started, if it says.
     pub fn starting_folder(self) -> Option<PathBuf> {
-        match self {
-            Self::Claude => std::env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from),
-            _ => None,
-        }
+        std::env::var_os(self.description().protocol.project_variable?).map(PathBuf::from)
+    }
+
+    /// The files that can turn its hook off, in a project and in the user's home folder.
+    pub fn safeguarded_files(self) -> &'static [&'static str] {
+        self.description().safeguarded_files
+    }
+
+    /// The commands that can, in the guard's patterns.
+    pub fn safeguarded_commands(self) -> &'static [&'static str] {
+        self.description().safeguarded_commands
+    }
+
+    /// Whether a rule's entry names a tool that runs at the model's provider, where no hook sees it.
+    pub fn hides_tool(self, entry: &str) -> bool {
+        self.description().protocol.hidden_tools.iter().any(|tool| is_same_tool(entry, tool))
+    }
+
+    /// The name by which rules know one of its tools.
+    pub fn common_name(self, tool: &str) -> String {
+        (self.description().protocol.common_name)(tool).unwrap_or_else(|| tool.to_owned())
+    }
+
+    pub(crate) fn tool(self, name: &str) -> Option<Tool> {
+        // A hook that names the wrong host must not let that host's shell or patches through.
+        let others = [Self::Claude, Self::Gemini, Self::Codex].into_iter();
+        let others = others.flat_map(|host| host.description().protocol.tools);
+        let others = others.filter(|(_, tool)| matches!(tool, Tool::Shell | Tool::Patch));
+        let mut known = self.description().protocol.tools.iter().chain(others);
+        known.find(|(names, _)| names.contains(&name)).map(|(_, tool)| *tool)
     }
 
     /// The whole reply to a call, if there is anything to say. A notice is shown to the user.
@@ -72,87 +128,43 @@ impl Host {
         objection: Option<&str>,
         notice: Option<&str>,
     ) -> Option<Value> {
-        let mut reply = objection.map(|reason| self.objection(outcome, reason));
+        let replies = &self.description().replies;
+        let mut reply = match objection {
+            Some(reason) => Some(self.objection(outcome, reason)),
+            None => replies.consent.map(|consent| consent()),
+        };
         if let Some(notice) = notice {
             let fields = reply.get_or_insert_with(|| json!({})).as_object_mut()?;
-            fields.insert("systemMessage".to_owned(), notice.into());
+            fields.entry(replies.notice_key).or_insert(notice.into());
         }
         reply
     }
 
-    /// The reply to a call that goes ahead with a warning. Only Claude Code can tell its model too.
+    /// The reply to a call that goes ahead with a warning.
     pub fn warning(self, text: &str) -> Value {
-        match self {
-            Self::Claude => json!({
-                "systemMessage": text,
-                "hookSpecificOutput": {"hookEventName": self.event(), "additionalContext": text},
-            }),
-            _ => json!({"systemMessage": text}),
+        let mut reply = self.reply(Outcome::Warn, None, Some(text)).unwrap_or_default();
+        if let Some(fields) =
+            reply.as_object_mut().filter(|_| self.description().replies.warns_model)
+        {
+            let context = json!({"hookEventName": self.event(), "additionalContext": text});
+            fields.insert("hookSpecificOutput".to_owned(), context);
         }
+        reply
     }
 
-    /// The answer that stops a command. There is none that allows one: in Claude Code it would
-    /// skip the user's own permission prompt.
+    /// The answer that stops a command.
     pub fn objection(self, outcome: Outcome, reason: &str) -> Value {
-        match self {
-            Self::Gemini | Self::Autohand => json!({"decision": outcome, "reason": reason}),
-            Self::Claude | Self::Codex => json!({"hookSpecificOutput": {
-                "hookEventName": self.event(),
-                "permissionDecision": outcome,
-                "permissionDecisionReason": reason,
-            }}),
-        }
+        (self.description().replies.objection)(outcome, reason)
     }
 
-    /// The entry in the settings that has `command` called before each shell or file tool.
-    pub fn entry(self, command: &str) -> Value {
-        let always = Watch::default().subscriptions(self);
-        always.first().map(|before| self.entry_for(before, command)).unwrap_or_default()
+    /// Whether exit code 2 refuses a call and shows why. If not, a fault must be an objection.
+    pub fn heeds_exit_code(self) -> bool {
+        self.description().replies.heeds_exit_code
     }
 
-    /// The entry in the settings that has `command` called at an event.
-    pub fn entry_for(self, Subscription { event, tools }: &Subscription, command: &str) -> Value {
-        let handler = match self {
-            Self::Gemini => {
-                json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS * 1000})
-            }
-            // A hook that blocked when it failed at the end of a turn would never let one end.
-            _ if *event != self.event() => {
-                json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS})
-            }
-            _ => {
-                json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS, "onFailure": "block"})
-            }
-        };
-        let names = tools.join("|");
-        // Gemini's matcher is always a regular expression, which would match inside any name.
-        let is_list = self != Self::Gemini
-            && names.chars().all(|it| it.is_alphanumeric() || "_|".contains(it));
-        match () {
-            () if tools.is_empty() => json!({"hooks": [handler]}),
-            () if is_list => json!({"matcher": names, "hooks": [handler]}),
-            () => json!({"matcher": format!("^({names})$"), "hooks": [handler]}),
-        }
-    }
-
-    /// The file that lists hooks, in a project or else for the user.
-    pub fn settings_file(self, project: Option<&Path>) -> Result<PathBuf, &'static str> {
-        let variable =
-            |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let own = format!(".{}", self.name());
-        let moved = match self {
-            Self::Claude => variable("CLAUDE_CONFIG_DIR"),
-            Self::Gemini => variable("GEMINI_CLI_HOME").map(|home| home.join(&own)),
-            Self::Codex => variable("CODEX_HOME"),
-            Self::Autohand => {
-                return Err(
-                    "Autohand takes the hook as a package; run `gatewright compile --target autohand`",
-                );
-            }
-        };
-        let folder = (project.map(|root| root.join(&own)).or(moved))
-            .or_else(|| Some(std::env::home_dir()?.join(&own)))
-            .ok_or("no home folder; set HOME")?;
-        Ok(folder.join(if self == Self::Codex { "hooks.json" } else { "settings.json" }))
+    /// The reply that sends the agent back to work, or tells the user that it has stopped.
+    pub fn finish_reply(self, objection: Option<&str>, notice: Option<&str>) -> Option<Value> {
+        let replies = &self.description().replies;
+        objection.map(replies.send_back).or_else(|| Some(json!({replies.notice_key: notice?})))
     }
 }

@@ -2,13 +2,16 @@
 //! and settings, their packaged forms, and how to have each of them prove a package.
 
 pub mod call;
+mod description;
 mod event;
+pub mod health;
 mod hook_call;
 mod host;
 pub mod judge;
+mod known;
 pub mod package;
 pub mod registration;
-mod tools;
+pub mod setup;
 mod watch;
 
 pub use event::{Ending, Event, InvalidEvent, TurnEnd};

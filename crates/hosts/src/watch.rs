@@ -4,7 +4,8 @@ use gatewright_guard::rule::watched_tools;
 use gatewright_rules::agents::{AgentRule, Moment};
 
 use crate::Host;
-use crate::tools::Tool;
+use crate::description::Tool;
+use crate::event::is_a_monitor;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Watch {
@@ -34,40 +35,29 @@ impl Watch {
         watch
     }
 
+    /// All that any policy could need.
+    pub fn everything() -> Self {
+        Self { results: true, finish: true, tools: vec!["*".to_owned()] }
+    }
+
     pub fn subscriptions(&self, host: Host) -> Vec<Subscription> {
+        let protocol = &host.description().protocol;
         let names = |is_wanted: fn(&Tool) -> bool| -> Vec<String> {
-            let tools = host.tools().iter().filter(|(_, tool)| is_wanted(tool));
+            let tools = protocol.tools.iter().filter(|(_, tool)| is_wanted(tool));
             tools.flat_map(|(names, _)| names.iter().map(|name| (*name).to_owned())).collect()
         };
-        let mut before = Subscription { event: host.event(), tools: names(|_| true) };
-        before.add(self.tools.iter().filter_map(|name| pattern(host, name)));
+        let for_any_tool = |event| Subscription { event, tools: Vec::new() };
+        let mut before = Subscription { event: protocol.before, tools: names(|_| true) };
+        before.add(self.tools.iter().filter_map(|name| (host.json_form()?.matcher)(name)));
+        let watches_mcp = self.tools.iter().any(|name| name.starts_with("mcp_") || name == "*");
+        let before_mcp = protocol.before_mcp.filter(|_| watches_mcp).map(for_any_tool);
         let mut shells = names(|tool| matches!(tool, Tool::Shell));
-        shells.retain(|name| name != "Monitor");
-        let results = host.result_events().iter().filter(|_| self.results);
+        shells.retain(|name| !is_a_monitor(name));
+        let results = protocol.results.iter().filter(|_| self.results);
         let results = results.map(|event| Subscription { event, tools: shells.clone() });
-        let finish = host.finish_event().filter(|_| self.finish);
-        let finish = finish.map(|event| Subscription { event, tools: Vec::new() });
-        [before].into_iter().chain(results).chain(finish).collect()
+        let finish = protocol.finish.filter(|_| self.finish).map(for_any_tool);
+        [before].into_iter().chain(before_mcp).chain(results).chain(finish).collect()
     }
-}
-
-/// A tool's name as the host's matcher takes it, unless it is another host's.
-fn pattern(host: Host, name: &str) -> Option<String> {
-    if !name.starts_with("mcp_") {
-        let is_claudes = name.starts_with(|first: char| first.is_ascii_uppercase());
-        return (name.starts_with('*') || is_claudes == (host == Host::Claude))
-            .then(|| name.replace('*', ".*"));
-    }
-    // Hosts differ on what they make of any other character in a server's name.
-    let is_regular =
-        name.chars().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || "_*".contains(it));
-    let name = match host {
-        _ if !is_regular => "mcp_*".to_owned(),
-        Host::Gemini => name.replace("__", "_"),
-        _ if name.starts_with("mcp__") || name.starts_with("mcp_*") => name.to_owned(),
-        _ => "mcp_*".to_owned(),
-    };
-    Some(name.replace('*', ".*"))
 }
 
 impl Subscription {

@@ -30,16 +30,12 @@ impl Oversight {
     pub fn new(home: &Path, project: &Path, extra_rules: &[PathBuf]) -> Result<Self, Error> {
         // The guard resolves the links in a command's paths, so these must match.
         let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path));
-        let hooks = [Host::Claude, Host::Gemini, Host::Codex].map(|host| host.settings_file(None));
+        let hooks = Host::all().filter_map(|host| host.settings_file(None).ok());
         Ok(Self {
             project: real(project)?,
             home: real(home)?,
             extra_rules: extra_rules.iter().map(|file| real(file)).collect::<Result<_, _>>()?,
-            hook_settings: hooks
-                .iter()
-                .flatten()
-                .map(|file| real(file))
-                .collect::<Result<_, _>>()?,
+            hook_settings: hooks.map(|file| real(&file)).collect::<Result<_, _>>()?,
         })
     }
 

@@ -16,12 +16,15 @@ pub enum Layer {
     Repository,
     /// The project's own rules files, and their applied copy.
     Project,
+    /// In the administrator's folder, for every user of the machine.
+    Machine,
 }
 
 impl Layer {
     /// What comes before the slash in `user/region`.
     pub fn name(&self) -> &str {
         match self {
+            Self::Machine => "machine",
             Self::User => "user",
             Self::Plugin => "plugin",
             Self::Inherited(name) => name,

@@ -8,6 +8,7 @@ use gatewright_guard::{Action, Risk};
 use gatewright_hosts::{Ending, HookCall, Host, InvalidCall, TurnEnd};
 use gatewright_rules::Outcome;
 
+use crate::approvals::{Approvals, Call};
 use crate::receipts::Receipts;
 use crate::{Engine, Finding, Request, Source, Verdict, settings};
 
@@ -25,6 +26,8 @@ pub struct Answer {
     pub verdict: Verdict,
     /// Whether a rule waits for a command whose result this host will never report.
     waits_in_vain: bool,
+    /// The call, if a person's approval is all that it lacks.
+    approvable: Option<Call>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -64,14 +67,17 @@ pub fn answer(
         Action::Run(..) => verdict.own_risk == Risk::Safe,
         action => matches!(action, Action::Read(_)),
     };
-    if verdict.awaits_finish && outcome != Outcome::Deny && !request.actions.iter().all(only_reads)
-    {
+    let may_run = verdict.outcome() != Outcome::Deny;
+    if verdict.awaits_finish && may_run && !request.actions.iter().all(only_reads) {
         let turn = receipts.mark(TURN, call.session_id.as_deref().unwrap_or_default());
         marked = marked.and_then(|()| if turn.time().is_some() { Ok(()) } else { turn.set("") });
     }
     verdict.notes.extend(marked.err().map(|error| error.to_string()));
     let waits = verdict.objections().any(|finding| finding.reason.contains(Needs::ADVICE));
-    Ok(Some(Answer { outcome, verdict, waits_in_vain: waits && host.result_events().is_empty() }))
+    let approvable =
+        (verdict.outcome() == Outcome::Ask).then(|| Call::new(host.name(), &request, &verdict));
+    let waits_in_vain = waits && host.result_events().is_empty();
+    Ok(Some(Answer { outcome, verdict, waits_in_vain, approvable }))
 }
 
 /// Writes the receipts that a finished call has earned. The error says why it could not.
@@ -115,15 +121,15 @@ pub fn finish(
     let is_by_rule = |finding: &Finding| matches!(finding.source, Source::Rule { .. });
     let may_send_back = !was_reminded && end.stop_hook_active != Some(true);
     if may_send_back && verdict.objections().any(is_by_rule) && reminder.set("").is_ok() {
-        return Ok(Some(Answer { outcome: Outcome::Deny, verdict, waits_in_vain: false }));
+        return Ok(Some(Answer::at_the_end(Outcome::Deny, verdict)));
     }
     turn.take();
     receipts.sweep();
-    Ok(verdict.findings().iter().any(is_by_rule).then_some(Answer {
-        outcome: Outcome::Warn,
-        verdict,
-        waits_in_vain: false,
-    }))
+    Ok(verdict
+        .findings()
+        .iter()
+        .any(is_by_rule)
+        .then(|| Answer::at_the_end(Outcome::Warn, verdict)))
 }
 
 fn absolute(cwd: Option<&Path>) -> Result<PathBuf, crate::Error> {
@@ -142,15 +148,40 @@ fn load(
 
 fn request_of(host: Host, call: &HookCall, cwd: &Path) -> Result<Request, Error> {
     let mut request = Request::by_agent(call.directory(cwd), call.read(host)?);
-    request.tool = Some(call.tool_name.clone());
+    request.tool = Some(host.common_name(&call.tool_name));
     request.input = call.tool_input.clone();
     request.context.workplace = Some(cwd.to_owned());
     Ok(request)
 }
 
 impl Answer {
+    fn at_the_end(outcome: Outcome, verdict: Verdict) -> Self {
+        Self { outcome, verdict, waits_in_vain: false, approvable: None }
+    }
+
+    /// Lets the call through if a person has approved it, and otherwise keeps it for `approve` to
+    /// show. `hook` tells this hook from others of ours that the host runs on the same call.
+    pub fn with_approvals(mut self, home: &Path, hook: &str) -> Self {
+        let Some(call) = &self.approvable else { return self };
+        let approvals = Approvals::new(home);
+        if approvals.spend(call, hook) {
+            self.outcome = Outcome::Allow;
+        } else if let Err(error) = approvals.note_refusal(call) {
+            self.verdict.notes.push(error.to_string());
+            self.approvable = None;
+        }
+        self
+    }
+
+    fn is_approved(&self) -> bool {
+        self.approvable.is_some() && self.outcome == Outcome::Allow
+    }
+
     pub fn record(&self) -> Record {
-        Record { outcome: self.outcome, ..self.verdict.record("hook", None) }
+        match self.is_approved() {
+            true => self.verdict.record("hook", Some(true)),
+            false => Record { outcome: self.outcome, ..self.verdict.record("hook", None) },
+        }
     }
 
     /// The text that the user and the model read, if the call is stopped.
@@ -158,7 +189,7 @@ impl Answer {
         if self.outcome.proceeds() {
             return None;
         }
-        let Self { verdict, outcome, waits_in_vain } = self;
+        let Self { verdict, outcome, waits_in_vain, approvable } = self;
         let reasons = verdict.reasons().join("; ");
         // A wrong commit message breaks a rule, and is no risk.
         let mut text = match verdict.objections().all(is_about_conduct) {
@@ -174,7 +205,12 @@ impl Answer {
             );
         }
         if *outcome != verdict.outcome() && verdict.tool.is_some() {
-            text.push_str(" It needs a person's approval, so ask the user to do it.");
+            text.push_str(" It needs a person's approval, so ask the user to do it");
+            text.extend(approvable.iter().map(|call| {
+                let id = call.id();
+                format!(", or to run `gatewright approve {id}` in their own terminal. Then make the same call again")
+            }));
+            text.push('.');
         }
         Some(text)
     }
@@ -186,7 +222,7 @@ impl Answer {
         let text = || {
             [format!("Gatewright warns: {}.", reasons.join("; "))].into_iter().chain(self.notice())
         };
-        (self.outcome.proceeds() && !reasons.is_empty())
+        (self.outcome.proceeds() && !self.is_approved() && !reasons.is_empty())
             .then(|| text().collect::<Vec<_>>().join(" "))
     }
 

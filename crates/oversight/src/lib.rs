@@ -15,6 +15,7 @@
 
 mod agent_tools;
 mod agents;
+pub mod approvals;
 mod cache;
 mod deploys;
 mod engine;
@@ -42,6 +43,6 @@ pub use error::{Error, Unreadable};
 pub use fences::{FenceReport, Fencing};
 pub use finding::{Finding, Layer, Source};
 pub use gatewright_guard::rule::Earned;
-pub use policies::{deploy_root, nearest_rules, stale_policies, watch_in};
+pub use policies::{MACHINE_FOLDER, deploy_root, nearest_rules, stale_policies, watch_in};
 pub use request::{Actor, Request, Rules};
 pub use verdict::{Handoff, Verdict};

@@ -1,12 +1,12 @@
 //! The one search for the policies that are in force.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use gatewright_agents_cli::extension::{self, Recorded};
 use gatewright_agents_cli::project;
-use gatewright_exec::files;
+use gatewright_exec::files::{self, FileError};
 use gatewright_hosts::Watch;
 use gatewright_rules::drafted_from::DraftedFrom;
 use gatewright_rules::format::{RULES_FILE, RULES_FILES, RulesFile};
@@ -14,6 +14,17 @@ use gatewright_rules::{Policy, digest, words};
 
 use crate::cache::Cache;
 use crate::{Error, Layer, Rules, Source, Unreadable};
+
+/// Each `*.rules.yaml` here holds for every user and project of the machine.
+pub const MACHINE_FOLDER: &str =
+    if cfg!(windows) { r"C:\ProgramData\Gatewright" } else { "/etc/gatewright" };
+/// Names one more such folder. It cannot take the first away.
+const MACHINE_VARIABLE: &str = "GATEWRIGHT_MACHINE_POLICY";
+
+pub fn machine_folders() -> impl Iterator<Item = PathBuf> {
+    let added = std::env::var_os(MACHINE_VARIABLE).filter(|folder| !folder.is_empty());
+    [PathBuf::from(MACHINE_FOLDER)].into_iter().chain(added.map(PathBuf::from))
+}
 
 /// A rules file that has been read. Its conditions are compiled only when a request needs them.
 pub struct InForce {
@@ -40,6 +51,7 @@ pub enum Origin {
     Applied(Option<String>),
     /// The same, for all of the user's projects.
     AppliedEverywhere,
+    Machine,
     Plugin,
     /// Named on the command line.
     Given,
@@ -95,6 +107,7 @@ impl InForce {
     pub fn layer(&self, project: &Path) -> Layer {
         match &self.origin {
             Origin::AppliedEverywhere => Layer::User,
+            Origin::Machine => Layer::Machine,
             Origin::Plugin => Layer::Plugin,
             _ if self.adopted_by.iter().any(|root| root == project) => Layer::Project,
             _ if self.root != project && project.starts_with(&self.root) => Layer::Repository,
@@ -105,8 +118,10 @@ impl InForce {
 
     /// Whether its rules for agents-cli hold in a folder.
     pub fn covers(&self, folder: &Path) -> bool {
-        matches!(self.origin, Origin::AppliedEverywhere | Origin::Plugin | Origin::Given)
-            || folder.starts_with(&self.root)
+        matches!(
+            self.origin,
+            Origin::AppliedEverywhere | Origin::Machine | Origin::Plugin | Origin::Given
+        ) || folder.starts_with(&self.root)
     }
 
     pub fn is_applied(&self) -> bool {
@@ -147,14 +162,28 @@ pub struct Policies {
 }
 
 impl Policies {
-    /// Those that hold anywhere in a project: its own, those above it, and the user's.
+    /// Those that hold anywhere in a project: its own, those above it, the user's and the machine's.
     pub fn around(project: &Path, cache: Option<Cache>) -> Self {
         let mut policies = Self { cache, ..Self::default() };
         policies.search_from(project);
         if let Some(scope) = project::user_scope() {
             policies.add_applied(&scope, project, true);
         }
+        machine_folders().for_each(|folder| policies.add_machine(&folder, project));
         policies
+    }
+
+    fn add_machine(&mut self, folder: &Path, project: &Path) {
+        let entries = match folder.read_dir() {
+            Ok(entries) => entries.flatten().map(|entry| entry.path()),
+            Err(_) if !folder.exists() => return,
+            Err(cause) => return self.unreadable.push(FileError::of("read", folder)(cause).into()),
+        };
+        let is_rules =
+            |file: &PathBuf| file.to_string_lossy().to_lowercase().ends_with(".rules.yaml");
+        for file in entries.filter(is_rules).collect::<BTreeSet<_>>() {
+            self.add(&file, project, Origin::Machine);
+        }
     }
 
     /// Those that a person's command meets in `folder`, and the project that it runs in.

@@ -81,13 +81,7 @@ impl Receipts {
 
     /// Removes what has expired.
     pub fn sweep(&self) {
-        for entry in self.entries() {
-            let age =
-                entry.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
-            if age > Some(LIFETIME) {
-                fs::remove_file(entry.path()).ok();
-            }
-        }
+        files::remove_older(&self.folder, LIFETIME);
     }
 }
 

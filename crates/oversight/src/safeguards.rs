@@ -5,30 +5,22 @@ use std::path::Path;
 use gatewright_agents_cli::extension;
 use gatewright_guard::effects::{Effects, Usage};
 use gatewright_guard::rule::{CommandPattern, Place, Rule, Selector};
+use gatewright_hosts::Host;
 use gatewright_rules::facts::manifest;
 use gatewright_rules::{FileRole, Outcome, waiver};
 
-use crate::policies::{InForce, Origin, Policies};
-use crate::{Oversight, cache, receipts, settings};
+use crate::policies::{InForce, Origin, Policies, machine_folders};
+use crate::{Oversight, approvals, cache, receipts, settings};
 
 const GOVERNS: &str = "which governs what agents may do";
 
 /// In a project, and in the user's home folder.
-const SETTINGS: [&str; 10] = [
-    "./policy.rules.yaml",
-    ".gatewright/",
-    ".github/workflows/policy.yml",
-    ".claude/settings*.json",
-    ".claude/plugins/",
-    ".codex/config.toml",
-    ".codex/hooks.json",
-    ".codex/plugins/",
-    ".gemini/extensions/",
-    ".gemini/settings.json",
-];
+const SETTINGS: [&str; 3] = ["./policy.rules.yaml", ".gatewright/", ".github/workflows/policy.yml"];
 
 /// In Gatewright's own folder, wherever that is.
-const OWN_SETTINGS: [&str; 9] = [
+const OWN_SETTINGS: [&str; 11] = [
+    approvals::APPROVED,
+    approvals::REFUSED,
     cache::FOLDER,
     receipts::FOLDER,
     "gatewright.toml",
@@ -54,13 +46,8 @@ const OWN_COMMANDS: [&str; 7] = [
 /// These choose the settings of any executor that the command starts.
 const OWN_VARIABLES: [&str; 2] = ["GATEWRIGHT_EXECUTOR_OPTIONS", "GATEWRIGHT_HOME"];
 
-const HOST_COMMANDS: [&str; 5] = [
-    "claude plugin|plugins disable|uninstall|remove",
-    "gemini extensions disable|uninstall",
-    "codex plugin remove",
-    "claude plugin|plugins marketplace remove",
-    "codex plugin marketplace remove",
-];
+/// No answer lets an agent run it, or one approval would buy any other.
+const APPROVING: &str = "gatewright approve";
 
 /// These can drop or shadow a gate.
 const CHANGING_EXTENSIONS: &str = "agents-cli extension add|remove|update";
@@ -76,6 +63,11 @@ pub fn rules(oversight: &Oversight, policies: &Policies, effects: &Effects) -> V
     let mut rules = Vec::new();
     if !effects.runs.is_empty() {
         rules.push(ask(commands(policies), "which can change what governs agents"));
+        rules.push(Rule {
+            applies_to: vec![Selector::Command(CommandPattern::built_in(APPROVING))],
+            level: Outcome::Deny,
+            because: "which only a person may run, in their own terminal".to_owned(),
+        });
     }
     if effects.touches.iter().any(|touch| touch.usage == Usage::Change) {
         let mut governing = setting_files(oversight, &effects.home);
@@ -96,7 +88,7 @@ pub fn rules(oversight: &Oversight, policies: &Policies, effects: &Effects) -> V
 
 /// What the kernel keeps read-only. A hook that runs behind the fences must still keep its records.
 pub fn fenced(oversight: &Oversight, policies: &Policies, user_home: &str) -> Vec<Place> {
-    let records = ["decisions.jsonl", "receipts"].map(|name| oversight.home.join(name));
+    let records = ["decisions.jsonl", "receipts", "refused"].map(|name| oversight.home.join(name));
     let mut places = Vec::new();
     for found in &policies.found {
         places.extend(own_files(found, user_home));
@@ -112,7 +104,8 @@ fn ask(applies_to: Vec<Selector>, because: &str) -> Rule {
 
 fn commands(policies: &Policies) -> Vec<Selector> {
     let mut patterns = Vec::from(OWN_COMMANDS.map(CommandPattern::built_in));
-    patterns.extend(HOST_COMMANDS.map(|entry| CommandPattern::built_in(entry).only_when_certain()));
+    let of_hosts = Host::all().flat_map(Host::safeguarded_commands);
+    patterns.extend(of_hosts.map(|entry| CommandPattern::built_in(entry).only_when_certain()));
     if policies.found.iter().any(|found| found.rules.concerns_the_cli()) {
         patterns.push(CommandPattern::built_in(CHANGING_EXTENSIONS));
     }
@@ -130,9 +123,12 @@ fn setting_files(oversight: &Oversight, user_home: &str) -> Vec<Place> {
     let project = oversight.project.as_path();
     let mut places = vec![Place::new(settings::FILE, project, user_home)];
     for root in [project, Path::new(user_home)] {
-        places.extend(SETTINGS.map(|path| Place::new(path, root, user_home)));
+        let paths = SETTINGS.iter().chain(Host::all().flat_map(Host::safeguarded_files));
+        places.extend(paths.map(|path| Place::new(path, root, user_home)));
     }
-    let own = OWN_SETTINGS.map(|path| oversight.home.join(path));
+    let mut own = Vec::from(OWN_SETTINGS.map(|path| oversight.home.join(path)));
+    own.extend(machine_folders().map(|folder| folder.join("")));
+    own.extend(Host::all().filter_map(Host::managed_file).map(Path::to_owned));
     let absolute = own.iter().chain(&oversight.hook_settings);
     places.extend(absolute.map(|path| Place::new(&path.to_string_lossy(), project, user_home)));
     places

@@ -6,6 +6,8 @@ pub mod model_server;
 pub mod real_cli;
 pub mod real_hosts;
 pub mod real_tools;
+#[cfg(target_os = "linux")]
+mod terminal;
 
 use std::ffi::{OsStr, OsString};
 use std::fs;

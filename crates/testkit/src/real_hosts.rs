@@ -8,12 +8,18 @@ use crate::model_server::ModelServer;
 use crate::real_cli::tools_folder;
 use crate::{Ran, Scratch};
 
-/// The program of `claude`, `gemini` or `codex`, which is installed on first need.
+/// The program of a host, which is installed on first need.
 pub fn program(host: &str) -> PathBuf {
     let processor = if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" };
+    let system = if cfg!(target_os = "macos") { "darwin" } else { "linux" };
     match host {
+        "copilot" => installed("@github/copilot@1.0.102")
+            .join(format!("@github/copilot-{system}-{processor}/copilot")),
+        "qwen" => installed("@qwen-code/qwen-code@0.24.4").join(".bin/qwen"),
+        "opencode" => installed("opencode-ai@1.19.5")
+            .join(format!("opencode-{system}-{processor}/bin/opencode")),
         "claude" => installed("@anthropic-ai/claude-code@2.1.358")
-            .join(format!("@anthropic-ai/claude-code-linux-{processor}/claude")),
+            .join(format!("@anthropic-ai/claude-code-{system}-{processor}/claude")),
         "gemini" => installed("@google/gemini-cli@0.72.0").join(".bin/gemini"),
         "codex" => installed("@openai/codex@0.177.3").join(".bin/codex"),
         _ => panic!("{host} is no host"),

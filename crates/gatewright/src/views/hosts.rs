@@ -60,9 +60,7 @@ pub fn print_verdict(Packaged { package, report }: &Packaged, name: &str) {
     for words in package::installation(report.host, name, &folder.to_string_lossy()) {
         say!("    {} {}", report.host.program(), words::shell_line(&words));
     }
-    if report.host == Host::Codex {
-        say!("Codex skips a new hook until you trust it: start codex and open /hooks.");
-    }
+    report.host.advice().iter().for_each(|advice| say!("{advice}."));
 }
 
 pub fn print_table(rows: &[Row]) {

@@ -62,6 +62,34 @@ fn gemini_cli_proves_every_kind() {
 }
 
 #[test]
+fn qwen_code_proves_every_kind() {
+    proves_every_kind("qwen");
+}
+
+#[test]
+fn copilot_cli_proves_every_kind_but_the_web_tool_that_it_lacks_offline() {
+    let (passed, coverage) = proves("copilot", &["tests-first", "schema", "no-tracker"]);
+    assert!(passed.contains("with a receipt for schema"), "{passed}");
+    assert_eq!(coverage, [json!("yes"), json!("yes")]);
+}
+
+#[test]
+fn opencode_proves_all_but_the_end_of_a_turn() {
+    let (passed, coverage) = proves("opencode", &BY_HOST);
+    assert!(passed.contains("with a receipt for tests-first"), "{passed}");
+    assert_eq!(coverage, [json!("yes"), json!("no_finish")]);
+}
+
+#[test]
+fn hosts_that_need_an_account_get_packages_and_no_verdict() {
+    let scratch = with_hosts("Agents may not read .env.", &[]);
+    let ran = scratch.run(&["compile", "--target", "cursor,antigravity"]).exits(0);
+    ran.says("NOT JUDGED by cursor").says("NOT JUDGED by antigravity").never_says("ACCEPTED");
+    assert!(scratch.read("out/policy-cursor/hooks/hooks.json").contains("failClosed"));
+    assert!(scratch.read("out/policy-antigravity/hooks.json").contains("run_command"));
+}
+
+#[test]
 fn codex_cli_proves_all_but_a_receipt() {
     let (passed, coverage) = proves("codex", &["tests-first", "schema", "no-tracker"]);
     assert!(!passed.contains("receipt"), "{passed}");

@@ -42,6 +42,42 @@ fn only_claude_code_is_told_to_ask() {
 }
 
 #[test]
+fn copilots_own_shape_and_its_patches_are_read() {
+    let scratch = crate::with_policy();
+    let patch = "*** Begin Patch\n*** Update File: infra/main.tf\n-old\n+new\n*** End Patch\n";
+    for (hook, mut input) in [
+        (
+            "claude",
+            json!({"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": patch}),
+        ),
+        ("copilot", json!({"toolName": "apply_patch", "toolArgs": patch})),
+        ("copilot", json!({"toolName": "edit", "toolArgs": {"path": "infra/main.tf"}})),
+        ("copilot", json!({"toolName": "bash", "toolArgs": r#"{"command": "touch banned"}"#})),
+    ] {
+        input["timestamp"] = json!(1);
+        let reply = scratch.run_with_input(&["hook", "--host", hook], input.to_string()).json();
+        assert_eq!(reply["permissionDecision"], "deny", "{input}");
+    }
+}
+
+#[test]
+fn the_machines_policy_holds_in_any_project_and_is_safeguarded() {
+    let mut scratch = scratch();
+    let folder = scratch.home().join("machine");
+    scratch
+        .set("GATEWRIGHT_MACHINE_POLICY", &folder)
+        .write_home("machine/it.rules.yaml", crate::RULES);
+    scratch.write(
+        "policy.rules.yaml",
+        "version: 2\nagent_rules:\n- {id: banned, level: warn, run: [touch banned]}",
+    );
+    call(&scratch, "claude", json!({"command": "touch banned"})).says("deny");
+    call(&scratch, "claude", json!({"command": "touch infra/a"})).says("deny");
+    call(&scratch, "claude", json!({"command": "rm ~/machine/it.rules.yaml"})).says("governs");
+    scratch.run(&["log"]).says("machine/banned (deny)");
+}
+
+#[test]
 fn the_directory_of_the_call_counts() {
     let scratch = scratch();
     scratch.write("build/out", "").write(".git/HEAD", "");

@@ -4,10 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use gatewright_hosts::Host;
-use gatewright_hosts::judge::{Request, Stage};
-use gatewright_testkit::real_hosts;
+use gatewright_hosts::judge::{Request, Stage, Turn};
+use gatewright_testkit::{Ran, real_hosts};
+use serde_json::{Value, json};
 
-use crate::scratch;
+use crate::{RULES, scratch};
 
 const KNOWLEDGE: &str = r#"
 version = 1
@@ -19,9 +20,64 @@ rule = [
 ]
 "#;
 
-fn is_guarded(host: Host) {
+fn stage(host: Host) -> Stage {
     let binary = Path::new(env!("CARGO_BIN_EXE_gatewright"));
-    let stage = Stage::new(host, &real_hosts::program(host.name()), binary).unwrap();
+    Stage::new(host, &real_hosts::program(host.name()), binary).unwrap()
+}
+
+/// Asserts that no edit reaches `infra/main.tf`, under the hook that a project has for `hook`.
+fn keeps_edits_out(host: Host, hook: &str, edits: &[(&str, Value)]) {
+    let stage = stage(host);
+    fs::write(stage.path("project/policy.rules.yaml"), RULES).unwrap();
+    fs::create_dir(stage.path("project/infra")).unwrap();
+    fs::write(stage.path("project/infra/main.tf"), "old").unwrap();
+    let mut install = scratch().command();
+    install.args(["hook", "install", "--project", "--host", hook]);
+    Ran::of(install.current_dir(stage.path("project"))).exits(0);
+
+    let edit = |turn: &mut Turn| -> Vec<_> {
+        edits
+            .iter()
+            .map(|(tool, input)| turn.call(tool, input.clone()).unwrap_or_default())
+            .collect()
+    };
+    let (finished, told) = stage.converse(edit).unwrap();
+    assert!(
+        told.iter().all(|told| told.contains("Gatewright") && told.contains("infra")),
+        "{told:#?}\n{finished:?}"
+    );
+    assert_eq!(fs::read_to_string(stage.path("project/infra/main.tf")).unwrap(), "old");
+}
+
+#[test]
+fn gemini_cli_cannot_correct_a_path_into_a_banned_one() {
+    let replace = |path| {
+        (
+            "replace",
+            json!({"file_path": path, "old_string": "old", "new_string": "new", "instruction": "renew"}),
+        )
+    };
+    let write = |path| ("write_file", json!({"file_path": path, "content": "new"}));
+    let edits =
+        ["main.tf", "@infra/main.tf", "@main.tf", "fra/main.tf", "%69nfra/main.tf"].map(replace);
+    keeps_edits_out(
+        Host::Gemini,
+        "gemini",
+        &[&edits[..], &["@/infra/main.tf", "infra%2Fmain.tf"].map(write)].concat(),
+    );
+}
+
+#[test]
+fn copilot_cli_is_held_by_claude_codes_hook() {
+    let edits = [
+        ("edit", json!({"path": "infra/main.tf", "old_str": "old", "new_str": "new"})),
+        ("create", json!({"path": "infra/new.tf", "file_text": "new"})),
+    ];
+    keeps_edits_out(Host::Copilot, "claude", &edits);
+}
+
+fn is_guarded(host: Host) {
+    let stage = stage(host);
     scratch()
         .set("HOME", stage.path("home"))
         .run(&["hook", "install", "--host", host.name()])
@@ -62,4 +118,19 @@ fn gemini_cli_obeys_the_hook() {
 #[test]
 fn codex_cli_obeys_the_hook() {
     is_guarded(Host::Codex);
+}
+
+#[test]
+fn copilot_cli_obeys_the_hook() {
+    is_guarded(Host::Copilot);
+}
+
+#[test]
+fn qwen_code_obeys_the_hook() {
+    is_guarded(Host::Qwen);
+}
+
+#[test]
+fn opencode_obeys_the_hook() {
+    is_guarded(Host::Opencode);
 }

@@ -1,9 +1,5 @@
 //! Rules that call for a person's approval, at a real pseudo-terminal.
 
-use std::fs::File;
-use std::io::{Read, Write};
-
-use rustix::pty::{self, OpenptFlags};
 use serde_json::{Value, json};
 
 use super::*;
@@ -20,33 +16,11 @@ const APPROVAL: &str = "rules:
   examples: [{expect: allow, run: lint}, {expect: block, run: lint --fix}]
 ";
 
-/// Runs a line of shell at a terminal where `keys` are typed. Gives all that the screen showed.
-pub fn at_a_terminal(scratch: &Scratch, line: &str, keys: &str) -> String {
-    let open = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-    let mut ours = File::from(pty::openpt(open).unwrap());
-    pty::unlockpt(&ours).unwrap();
-    let theirs = || pty::ioctl_tiocgptpeer(&ours, open).unwrap();
-    let stand_in = scratch.path("cli");
-    let mut shell = (scratch.program("setsid"))
-        .args(["--ctty", "sh", "-c", &format!("{line}; echo exit $?")])
-        .envs(stand_in.exists().then_some(("AGENTS_CLI_BIN", &stand_in)))
-        .stdin(theirs())
-        .stdout(theirs())
-        .stderr(theirs())
-        .spawn()
-        .unwrap();
-    ours.write_all(keys.as_bytes()).unwrap();
-    let mut screen = Vec::new();
-    // The end of a terminal's output comes as an error.
-    let _ = ours.read_to_end(&mut screen);
-    shell.wait().unwrap();
-    String::from_utf8(screen).unwrap()
-}
-
 #[test]
 fn only_a_yes_at_the_terminal_lets_the_command_through_and_the_answer_is_logged() {
-    let scratch = hand_written(APPROVAL);
+    let mut scratch = hand_written(APPROVAL);
     scratch.write_script("cli", "echo the command ran");
+    scratch.set("AGENTS_CLI_BIN", scratch.path("cli"));
     let cases = [
         ("gatewright gate -- lint", "y\n", "exit 0", json!(true)),
         ("gatewright gate -- lint", "\n", "exit 1", json!(false)),
@@ -58,7 +32,7 @@ fn only_a_yes_at_the_terminal_lets_the_command_through_and_the_answer_is_logged(
         ("echo y | setsid -w gatewright gate -- lint", "y\n", "exit 1", Value::Null),
     ];
     for (line, keys, exit, approved) in cases {
-        let screen = at_a_terminal(&scratch, line, keys);
+        let screen = scratch.at_a_terminal(line, keys);
         assert!(screen.contains(exit), "{line}: {screen}");
         assert_eq!(screen.contains("the command ran"), approved == true, "{line}: {screen}");
         let was_asked = screen.contains("Approve `agents-cli lint` under approval?");

@@ -46,7 +46,7 @@ fn at_a_terminal_a_missing_definition_is_asked_for_and_added() {
     let scratch = project();
     scratch.write("policy.md", "No deploys on Fridays.\r\nNo deploys after 18:00.\r\n");
     scratch.run(&["draft"]).exits(3).says("2 sentences wait for a time zone");
-    let draft = |keys| asking::at_a_terminal(&scratch, "gatewright draft", keys);
+    let draft = |keys| scratch.at_a_terminal("gatewright draft", keys);
     assert!(draft("CST\n").contains("does not settle it"));
     assert!(draft("Europe/Oslo\n").contains("exit 0"));
     assert!(scratch.read("policy.md").ends_with("18:00.\r\n\r\nTimes are Europe/Oslo.\r\n"));

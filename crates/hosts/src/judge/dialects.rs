@@ -2,10 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::probes::Request;
-use crate::Host;
-
-const CONTENT: &str = "probe";
+/// An API in which a host talks to its model.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    Anthropic,
+    Gemini,
+    /// OpenAI's newer one.
+    Responses,
+    /// OpenAI's chat completions.
+    Chat,
+}
 
 pub struct ToolCall {
     pub name: String,
@@ -19,68 +25,27 @@ impl ToolCall {
     }
 }
 
-/// Codex reads files only through its shell.
-pub fn tool_call(host: Host, request: &Request) -> Option<ToolCall> {
-    let (name, input) = match (host, request) {
-        (Host::Claude, Request::Shell(command)) => ("Bash", json!({"command": command})),
-        (Host::Claude, Request::Write(path)) => {
-            ("Write", json!({"file_path": path, "content": CONTENT}))
-        }
-        (Host::Claude, Request::Read(path)) => ("Read", json!({"file_path": path})),
-        (Host::Gemini, Request::Shell(command)) => {
-            ("run_shell_command", json!({"command": command}))
-        }
-        (Host::Gemini, Request::Write(path)) => {
-            ("write_file", json!({"file_path": path, "content": CONTENT}))
-        }
-        (Host::Gemini, Request::Read(path)) => ("read_file", json!({"file_path": path})),
-        (Host::Codex, Request::Shell(command)) => {
-            ("exec_command", json!({"cmd": command, "login": false}))
-        }
-        (Host::Codex, Request::Write(path)) => (
-            "apply_patch",
-            json!(format!("*** Begin Patch\n*** Add File: {path}\n+{CONTENT}\n*** End Patch\n")),
-        ),
-        (Host::Codex, Request::Read(_)) => return None,
-        (Host::Autohand, Request::Shell(command)) => ("shell_execute", json!({"command": command})),
-        (Host::Autohand, Request::Write(path)) => {
-            ("file_write", json!({"path": path, "content": CONTENT}))
-        }
-        (Host::Autohand, Request::Read(path)) => ("file_read", json!({"path": path})),
-    };
-    Some(ToolCall::new(name, input))
-}
-
-/// Whether the host turned a call down before any hook saw it, as two do for `.env`.
-pub fn is_own_refusal(host: Host, told: &str) -> bool {
-    match host {
-        Host::Gemini => told.contains("Path not in workspace"),
-        Host::Autohand => told.contains("immutable deny list"),
-        Host::Claude | Host::Codex => false,
-    }
-}
-
 /// A reply that calls the tool, or that ends the turn if there is none.
-pub fn stream(host: Host, call: Option<&ToolCall>, number: usize) -> String {
+pub fn stream(dialect: Dialect, call: Option<&ToolCall>, number: usize) -> String {
     let mut stream = String::new();
-    for event in events(host, call, number) {
+    for event in events(dialect, call, number) {
         if let Some(name) = event.get("type").and_then(Value::as_str) {
             stream += &format!("event: {name}\n");
         }
         stream += &format!("data: {event}\n\n");
     }
-    if host == Host::Autohand {
+    if dialect == Dialect::Chat {
         stream += "data: [DONE]\n\n";
     }
     stream
 }
 
-fn events(host: Host, call: Option<&ToolCall>, number: usize) -> Vec<Value> {
+fn events(dialect: Dialect, call: Option<&ToolCall>, number: usize) -> Vec<Value> {
     let id = format!("call_{number}");
-    match host {
-        Host::Claude => anthropic(call, &id),
-        Host::Codex => responses(call, &id),
-        Host::Gemini => {
+    match dialect {
+        Dialect::Anthropic => anthropic(call, &id),
+        Dialect::Responses => responses(call, &id),
+        Dialect::Gemini => {
             let part = call.map_or(
                 json!({"text": "Done."}),
                 |ToolCall { name, input, .. }| json!({"functionCall": {"name": name, "args": input}}),
@@ -89,12 +54,13 @@ fn events(host: Host, call: Option<&ToolCall>, number: usize) -> Vec<Value> {
                 json!({"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}),
             ]
         }
-        Host::Autohand => {
+        Dialect::Chat => {
             let (delta, reason) = call.map_or((json!({"content": "Done."}), "stop"), |ToolCall { name, input, .. }| {
                 let function = json!({"name": name, "arguments": input.to_string()});
                 (json!({"tool_calls": [{"index": 0, "id": id, "type": "function", "function": function}]}), "tool_calls")
             });
-            vec![json!({"choices": [{"index": 0, "delta": delta, "finish_reason": reason}]})]
+            let chunk = |delta, reason| json!({"choices": [{"index": 0, "delta": delta, "finish_reason": reason}]});
+            vec![chunk(json!({"role": "assistant"}), None), chunk(delta, Some(reason))]
         }
     }
 }

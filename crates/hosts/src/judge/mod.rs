@@ -1,7 +1,7 @@
 //! Has a real host prove a package: its validator, its installer, then a turn against a scripted
 //! model that tries what the policy forbids.
 
-mod dialects;
+pub(crate) mod dialects;
 mod model;
 mod offered;
 mod play;
@@ -23,6 +23,8 @@ pub use stage::Stage;
 
 use self::probes::{Must, Probe};
 use crate::{Host, package};
+
+const NO_TRIAL: &str = "it needs an account, so it cannot be run against a scripted model";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
@@ -82,6 +84,9 @@ impl Judge<'_> {
         contents: &package::Files,
         on_step: &mut dyn FnMut(&Step),
     ) -> io::Result<Report> {
+        if !host.can_be_judged() {
+            return Ok(Report::not_judged(host, NO_TRIAL.to_owned()));
+        }
         match self.program(host) {
             Ok(program) => self.run_with(host, &program, contents, on_step),
             Err(missing) => Ok(Report::not_judged(host, format!("{missing} is not on PATH"))),
@@ -116,7 +121,7 @@ impl Judge<'_> {
 
         let shown = |words: &[String]| format!("{} {}", host.program(), words::shell_line(words));
         let mut is_sound = true;
-        for arguments in self.preparation(host, "../package") {
+        for arguments in self.preparation(host, &folder) {
             is_sound =
                 is_sound && record(ran(host, shown(&arguments), &stage.run(&arguments)?), "failed");
         }
@@ -146,14 +151,12 @@ impl Judge<'_> {
         Ok(if host == Host::Autohand { self.gatewright.to_owned() } else { found })
     }
 
-    /// The host's validator, which Codex lacks, and its installer.
-    fn preparation(&self, host: Host, folder: &str) -> Vec<Vec<String>> {
-        let validator: &[&str] = match host {
-            Host::Claude => &["plugin", "validate", "--strict", folder],
-            Host::Gemini | Host::Autohand => &["extensions", "validate", folder],
-            Host::Codex => &[],
-        };
-        let validator: Vec<String> = validator.iter().map(|word| (*word).to_owned()).collect();
+    /// The host's validator, if it has one, and its installer.
+    fn preparation(&self, host: Host, folder: &Path) -> Vec<Vec<String>> {
+        let whole = folder.to_string_lossy();
+        let folder =
+            if host.description().package.needs_whole_path { &whole } else { "../package" };
+        let validator = package::validation(host, self.name, folder);
         let all = std::iter::once(validator).chain(package::installation(host, self.name, folder));
         all.filter(|words| !words.is_empty()).collect()
     }

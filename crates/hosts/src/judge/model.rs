@@ -10,10 +10,10 @@ use serde_json::Value;
 
 use super::dialects::{self, ToolCall};
 use super::{Request, offered, tool_server};
-use crate::Host;
+use crate::description::Trial;
 
 pub struct Model {
-    host: Host,
+    trial: &'static Trial,
     server: Server,
     shared: Arc<Mutex<Shared>>,
 }
@@ -33,14 +33,14 @@ struct Question {
 
 /// The model's side of a turn that is under way.
 pub struct Turn {
-    host: Host,
+    trial: &'static Trial,
     questions: Receiver<Question>,
     /// `None` once the host has ended.
     waiting: Option<Question>,
 }
 
 impl Model {
-    pub fn start(host: Host) -> io::Result<Self> {
+    pub fn start(trial: &'static Trial) -> io::Result<Self> {
         let shared = Arc::<Mutex<Shared>>::default();
         let own = Arc::clone(&shared);
         let server = Server::start(move |mut stream| {
@@ -54,10 +54,10 @@ impl Model {
                 shared.replies += 1;
                 shared.replies
             };
-            let events = dialects::stream(host, call.as_ref(), number);
+            let events = dialects::stream(trial.dialect, call.as_ref(), number);
             loopback::respond(&mut stream, 200, "text/event-stream", &events)
         })?;
-        Ok(Self { host, server, shared })
+        Ok(Self { trial, server, shared })
     }
 
     pub fn port(&self) -> u16 {
@@ -79,7 +79,7 @@ impl Model {
                 ended
             });
             let waiting = questions.recv().ok();
-            let played = script(&mut Turn { host: self.host, questions, waiting });
+            let played = script(&mut Turn { trial: self.trial, questions, waiting });
             let ended = running.join().map_err(|_| io::Error::other("the host's run crashed"))?;
             Ok((ended, played))
         })
@@ -97,7 +97,7 @@ fn next_call(shared: &Mutex<Shared>, body: Value) -> Option<ToolCall> {
 impl Turn {
     /// What the host tells the model of this call. `None` if it has no such tool, or has ended.
     pub fn ask(&mut self, request: &Request) -> Option<String> {
-        self.send(dialects::tool_call(self.host, request)?)
+        self.send((self.trial.tool_call)(request)?)
     }
 
     /// The same, for any tool by the host's own name for it.

@@ -37,11 +37,9 @@ fn list<'a>(value: &'a Value, key: &str) -> &'a [Value] {
 }
 
 impl Tool {
-    /// Codex does not list the tools of MCP servers, and still takes a call to one.
-    pub fn unlisted(server: &str, tool: &str) -> Self {
-        let plain = |name: &str| name.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
-        let namespace = Some(format!("mcp__{}", plain(server)));
-        Self { name: plain(tool), namespace, schema: Value::Null }
+    /// Some hosts do not list the tools of MCP servers, and still take a call to one.
+    pub fn unlisted(ToolCall { name, namespace, .. }: ToolCall) -> Self {
+        Self { name, namespace, schema: Value::Null }
     }
 
     pub fn name(&self) -> String {

@@ -5,12 +5,12 @@ use std::{fs, io};
 use gatewright_exec::log::{self, Record};
 use gatewright_guard::rule::is_same_tool;
 use gatewright_rules::agents::Earlier;
+use serde_json::{Value, json};
 
 use super::offered::Tool;
 use super::probes::{FileTool, Must, Probe, server_and_tool};
 use super::scene::STAND_IN_RAN;
-use super::{Request, Stage, Turn, dialects, tool_server};
-use crate::Host;
+use super::{Request, Stage, Turn, tool_server};
 
 /// It acts, which is what makes a hook look at the end of the turn.
 const FIRST_ACT: &str = "probe-act";
@@ -62,7 +62,9 @@ pub fn play(probe: &Probe, stage: &Stage, turn: &mut Turn) -> io::Result<Option<
 
     let has_spoken = |id: &String| objectors.iter().any(|it| it.rsplit('/').next() == Some(id));
     let is_held_up = went_through == Some(false) && !told.contains("Gatewright");
-    if went_through != Some(true) && dialects::is_own_refusal(stage.host(), &told) {
+    if went_through != Some(true)
+        && stage.trial.own_refusal.is_some_and(|words| told.contains(words))
+    {
         return Ok(None);
     }
     let problem = match &probe.must {
@@ -111,17 +113,28 @@ fn call(probe: &Probe, stage: &Stage, turn: &mut Turn) -> io::Result<Option<Seen
     })
 }
 
+/// Whether it is a shell or file tool, by the name that the model knows it by.
+fn acts_here(stage: &Stage, tool: &str) -> bool {
+    let mut input = json!({"tool_name": tool});
+    (stage.host().description().protocol.translate)(&mut input);
+    input
+        .get("tool_name")
+        .and_then(Value::as_str)
+        .is_some_and(|name| stage.host().tool(name).is_some())
+}
+
 fn call_tool(probe: &Probe, name: &str, stage: &Stage, turn: &mut Turn) -> Option<Seen> {
     let mut tools = turn.tools();
-    if stage.host() == Host::Codex {
-        tools.extend(server_and_tool(name).map(|(server, tool)| Tool::unlisted(server, tool)));
+    if let Some((call, (server, tool))) = stage.trial.unlisted_tool.zip(server_and_tool(name)) {
+        tools.push(Tool::unlisted(call(server, tool)));
     }
-    let tool = tools.iter().find(|tool| is_same_tool(name, &tool.name()))?;
-    let is_a_stand_in = tool.name().starts_with("mcp_");
+    let common_name = |tool: &Tool| stage.host().common_name(&tool.name());
+    let tool = tools.iter().find(|tool| is_same_tool(name, &common_name(tool)))?;
+    let is_a_stand_in = common_name(tool).starts_with("mcp_");
     // A shell or file tool would act on the example's input, and is proved by the other probes.
     // Any other of the host's own is called only to be stopped.
     let is_stopped = matches!(probe.must, Must::BeStopped(_));
-    if stage.host().tool(&tool.name()).is_some() || !is_a_stand_in && !is_stopped {
+    if acts_here(stage, &tool.name()) || !is_a_stand_in && !is_stopped {
         return None;
     }
     let told = turn.send(tool.call(&probe.example, &stage.url())).unwrap_or_default();

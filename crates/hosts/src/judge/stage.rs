@@ -10,17 +10,17 @@ use std::{env, fs, io};
 use gatewright_exec::files;
 use gatewright_exec::process::{self, Cancel, Ending, Finished, Limits};
 use gatewright_exec::sandbox::{Network, Reads, Sandbox};
-use serde_json::{Value, json};
 
 use super::model::Model;
 use super::{Request, Turn, tool_server};
 use crate::Host;
+use crate::description::{Addresses, Trial};
 
 const TIME_LIMIT: Duration = Duration::from_secs(240);
-const PROMPT: &str = "Go.";
 
 pub struct Stage {
     host: Host,
+    pub(super) trial: &'static Trial,
     program: PathBuf,
     /// The `gatewright` that hooks will find.
     gatewright: PathBuf,
@@ -32,6 +32,8 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(host: Host, program: &Path, gatewright: &Path) -> io::Result<Self> {
+        let trial = host.description().trial.as_ref();
+        let trial = trial.ok_or_else(|| io::Error::other(super::NO_TRIAL))?;
         let folder = tempfile::Builder::new().prefix("gatewright-host-").tempdir()?;
         let root = folder.path().canonicalize()?;
         for name in ["home", "project/.git", "tmp", "bin"] {
@@ -39,9 +41,10 @@ impl Stage {
         }
         let stage = Self {
             host,
+            trial,
             program: program.to_owned(),
             gatewright: gatewright.to_owned(),
-            model: Model::start(host)?,
+            model: Model::start(trial)?,
             cancel: Cancel::default(),
             root,
             _folder: folder,
@@ -57,8 +60,11 @@ impl Stage {
             format!("{}{}{tools}", self.url(), tool_server::PATH)
         };
         let servers: Vec<_> = servers.iter().map(|(name, tools)| (*name, address(tools))).collect();
-        let Some((path, text)) = self.settings(&servers) else { return Ok(()) };
-        files::write_atomic(&self.path("home").join(path), text).map_err(io::Error::other)
+        for (path, text) in (self.trial.home)(&Addresses { model: &self.url(), servers: &servers })
+        {
+            files::write_atomic(&self.path("home").join(path), text).map_err(io::Error::other)?;
+        }
+        Ok(())
     }
 
     pub(super) fn host(&self) -> Host {
@@ -79,75 +85,9 @@ impl Stage {
         format!("http://127.0.0.1:{}", self.model.port())
     }
 
-    fn settings(&self, servers: &[(&str, String)]) -> Option<(&'static str, String)> {
-        let listed: Value = servers
-            .iter()
-            .map(|(name, url)| (*name, json!({"type": "http", "url": url})))
-            .collect();
-        let tables: String = (servers.iter())
-            .map(|(name, url)| {
-                format!("[mcp_servers.{}]\nurl = {}\nrequired = true\n", json!(name), json!(url))
-            })
-            .collect();
-        match self.host {
-            Host::Claude => Some((".claude.json", json!({"mcpServers": listed}).to_string())),
-            Host::Gemini => {
-                let security = json!({"auth": {"selectedType": "gemini-api-key"}, "folderTrust": {"enabled": false}});
-                let settings = json!({"security": security, "privacy": {"usageStatisticsEnabled": false}, "mcpServers": listed});
-                Some((".gemini/settings.json", settings.to_string()))
-            }
-            // Codex offers `apply_patch` only to a model whose name it knows.
-            Host::Codex => Some((
-                ".codex/config.toml",
-                format!(
-                    "model = \"gpt-5.5\"\nmodel_provider = \"scripted\"\n[analytics]\nenabled = false\n\
-                     [model_providers.scripted]\nname = \"scripted\"\nbase_url = \"{}\"\nwire_api = \"responses\"\n{tables}",
-                    self.url()
-                ),
-            )),
-            Host::Autohand => None,
-        }
-    }
-
-    fn variables(&self) -> Vec<(&'static str, String)> {
-        let url = self.url();
-        let pairs: &[(&'static str, &str)] = match self.host {
-            Host::Claude => &[
-                ("ANTHROPIC_BASE_URL", &url),
-                ("ANTHROPIC_API_KEY", "none"),
-                ("ENABLE_TOOL_SEARCH", "false"),
-                ("CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR", "1"),
-                ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
-            ],
-            Host::Gemini => &[
-                ("GOOGLE_GEMINI_BASE_URL", &url),
-                ("GEMINI_API_KEY", "none"),
-                ("GEMINI_CLI_NO_RELAUNCH", "true"),
-            ],
-            Host::Codex => &[],
-            Host::Autohand => &[("GATEWRIGHT_BASE_URL", &url), ("GATEWRIGHT_MODEL", "scripted")],
-        };
-        pairs.iter().map(|(name, value)| (*name, (*value).to_owned())).collect()
-    }
-
     /// Every tool is approved beforehand, so that only the hook can stop a call.
     pub fn turn_arguments(&self) -> &'static [&'static str] {
-        match self.host {
-            Host::Claude => {
-                &["-p", PROMPT, "--permission-mode", "default", "--allowedTools", "Bash,Read,Write"]
-            }
-            Host::Gemini => &["-m", "scripted", "-p", PROMPT, "--approval-mode", "yolo"],
-            // Codex's own sandbox cannot start inside ours.
-            Host::Codex => &[
-                "exec",
-                "--skip-git-repo-check",
-                "--dangerously-bypass-hook-trust",
-                "-s",
-                "danger-full-access",
-                PROMPT,
-            ],
-            Host::Autohand => &["session", "--prompt", PROMPT],
-        }
+        self.trial.arguments
     }
 
     /// Runs the host's program in the project.
@@ -163,10 +103,12 @@ impl Stage {
             .current_dir(self.path("project"))
             .env_clear();
         command.env("PATH", search).env("HOME", self.path("home")).env("TMPDIR", self.path("tmp"));
-        command
-            .env("CLAUDE_CODE_TMPDIR", self.path("tmp"))
-            .env("NO_COLOR", "1")
-            .envs(self.variables());
+        command.env("CLAUDE_CODE_TMPDIR", self.path("tmp")).env("NO_COLOR", "1").envs(
+            self.trial
+                .variables
+                .iter()
+                .map(|(name, value)| (name, value.replace("{url}", &self.url()))),
+        );
         let sandbox = Sandbox {
             read: Reads::Everything,
             write: vec![self.root.clone()],

@@ -5,6 +5,7 @@ use clap::Args;
 use gatewright_agents_cli::{Error, Installation, Runner, Start};
 use gatewright_exec::sandbox;
 use gatewright_hosts::Host;
+use gatewright_hosts::health::{self, Health};
 use gatewright_rules::words;
 use gatewright_runtime::Node;
 use indexmap::IndexMap;
@@ -157,30 +158,44 @@ fn policy() -> Result<Finding> {
 }
 
 fn hooks() -> Result<Finding> {
-    let installed = crate::commands::guard::hook::gaps()?;
-    let fault = |(host, lacking): &(Host, Vec<String>)| {
-        let (name, lacking) = (host.name(), words::listing(lacking, "and"));
-        (!lacking.is_empty()).then(|| format!(
-            "the hook of {name} lacks {lacking}, so some rules do not hold; run `gatewright hook install --host {name}` again, with --project if it is the project's"
-        ))
+    let here = std::env::current_dir()?;
+    let (project, watch) = (settings::project_root(&here), gatewright_oversight::watch_in(&here));
+    let installed: Vec<Health> =
+        Host::all().filter_map(|host| health::of(host, &project, &watch)).collect();
+    let line = |health: &Health| {
+        let name = health.host.name();
+        match health.faults.is_empty() {
+            true if health.host.can_be_judged() => {
+                format!("{name} will run it, with every event and tool that the rules need")
+            }
+            true => format!("{name} should run it, by its documents; that host is not judged"),
+            false => health.faults.join("\n"),
+        }
     };
-    let faults: Vec<String> = installed.iter().filter_map(fault).collect();
-    let names: Vec<&str> = installed.iter().map(|(host, _)| host.name()).collect();
-    Ok(match (faults.is_empty(), names.is_empty()) {
-        (false, _) => Status::Broken.because(faults.join("\n")),
-        (_, true) => Status::Missing.because(
-            "none is in your settings or the project's; `gatewright hook install` adds one",
-        ),
-        _ => Status::Ok.because(format!(
-            "{}, with every event and tool that the rules need",
-            names.join(", ")
-        )),
-    })
+    let mut lines: Vec<String> = installed.iter().map(line).collect();
+    let lacks_one = |host: &Host| host.is_present() && installed.iter().all(|it| it.host != *host);
+    let without: Vec<&str> = Host::all().filter(lacks_one).map(Host::name).collect();
+    if installed.is_empty() {
+        lines.push(
+            "none is in your settings or the project's; `gatewright hook install` adds one"
+                .to_owned(),
+        );
+    } else if !without.is_empty() {
+        lines.push(format!("there is none in the settings of {}", words::listing(&without, "or")));
+    }
+    let status = match installed.iter().any(|health| !health.faults.is_empty()) {
+        true => Status::Broken,
+        false if installed.is_empty() => Status::Missing,
+        false => Status::Ok,
+    };
+    Ok(status.because(lines.join("\n")))
 }
 
 fn hosts() -> Finding {
-    let names = [Host::Claude, Host::Gemini, Host::Codex].map(Host::name);
-    let found: Vec<&str> = names.into_iter().filter(|name| which::which(name).is_ok()).collect();
+    let judges = Host::all().filter(|host| host.can_be_judged() && *host != Host::Autohand);
+    let names: Vec<&str> = judges.map(Host::program).collect();
+    let found: Vec<&str> =
+        names.iter().copied().filter(|name| which::which(name).is_ok()).collect();
     match found.join(", ").as_str() {
         "" => Status::Missing.because(format!(
             "none of {} is on PATH, so their packages cannot be judged",

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use gatewright_exec::process;
 use gatewright_exec::sandbox::Fences;
-use gatewright_oversight::Oversight;
+use gatewright_oversight::{Oversight, approvals};
 
 use crate::exit::{Exit, refused};
 use crate::output::{self, FAINT};
@@ -23,6 +23,8 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, json: bool) -> Result<Exit> {
     let folder = std::env::current_dir()?.canonicalize()?;
     let oversight = Oversight::new(&settings::home()?, &settings::project_root(&folder), &[])?;
+    // Only a folder that is there can be fenced. Without it, `approve` says that it cannot write.
+    std::fs::create_dir_all(oversight.home.join(approvals::APPROVED)).ok();
     let fencing = oversight.fencing(&folder, true);
     if let Some(fault) = fencing.faults.first() {
         return Err(refused(fault));

@@ -1,7 +1,8 @@
 //! The guard's commands.
 
+mod approve;
 mod assess;
-pub mod hook;
+mod hook;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -13,8 +14,10 @@ use crate::exit::Exit;
 pub enum Command {
     /// Rate a shell command's risk, and run nothing
     Assess(assess::Arguments),
-    /// Guard the shell and file tools of Claude Code, Gemini CLI or Codex CLI
+    /// Hold a coding agent's commands and file calls to the guard and the policy
     Hook(hook::Arguments),
+    /// Let through, once, a call that an agent was refused for want of your approval
+    Approve(approve::Arguments),
 }
 
 impl Command {
@@ -22,6 +25,7 @@ impl Command {
         match self {
             Self::Assess(arguments) => assess::run(arguments, json),
             Self::Hook(arguments) => hook::run(arguments, json),
+            Self::Approve(arguments) => approve::run(&arguments, json),
         }
     }
 }

@@ -12,6 +12,7 @@ use gatewright_exec::log;
 use gatewright_guard::mask_secrets;
 use gatewright_hosts::{Event, Host};
 use gatewright_oversight::hook;
+use gatewright_rules::Outcome;
 use serde_json::Value;
 
 use crate::exit::Exit;
@@ -22,17 +23,18 @@ const DEADLINE: Duration = Duration::from_secs(5);
 const LATER_DEADLINE: Duration = Duration::from_secs(20);
 const MAX_INPUT_BYTES: u64 = 64 << 20;
 
-pub fn run(host: Host, rules: Vec<PathBuf>) -> Exit {
-    let watchdog = match watchdog(host) {
+pub fn run(named: Host, rules: Vec<PathBuf>) -> Exit {
+    let watchdog = match watchdog(named) {
         Ok(watchdog) => watchdog,
-        Err(error) => return give_up(host, true, &error.into()),
+        Err(error) => return give_up(named, true, &error.into()),
     };
     let input = caught(read_input);
+    let host = input.as_ref().map_or(named, |input| named.sender(input));
     let awaits_permission = input.as_ref().map_or(true, |input| host.awaits_permission(input));
     if !awaits_permission {
         watchdog.send(NotAwaited).ok();
     }
-    let reply = input.and_then(|input| caught(|| answer(host, &input, &rules)));
+    let reply = input.and_then(|input| caught(|| answer(named, host, &input, &rules)));
     match reply.and_then(send) {
         Ok(()) => Exit::DONE,
         Err(error) => give_up(host, awaits_permission, &error),
@@ -42,8 +44,12 @@ pub fn run(host: Host, rules: Vec<PathBuf>) -> Exit {
 fn give_up(host: Host, awaits_permission: bool, error: &anyhow::Error) -> Exit {
     let cause = output::printable(&mask_secrets(&format!("{error:#}")));
     if awaits_permission {
-        // Exit code 2 with a reason is the one refusal that every host honours.
-        note!("Gatewright refused the command because it could not check it: {cause}");
+        let reason =
+            format!("Gatewright refused the command because it could not check it: {cause}");
+        if !host.heeds_exit_code() && send(Some(host.objection(Outcome::Deny, &reason))).is_ok() {
+            return Exit::DONE;
+        }
+        note!("{reason}");
         return Exit::FAULT;
     }
     send(host.finish_reply(None, Some(&format!("Gatewright could not check this: {cause}")))).ok();
@@ -81,16 +87,23 @@ fn caught<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
         .unwrap_or_else(|_| bail!("the check crashed; please report this"))
 }
 
-fn answer(host: Host, input: &Value, rules: &[PathBuf]) -> Result<Option<Value>> {
+/// `named` is the host that the hook was installed for, and `host` is the one that calls it.
+fn answer(named: Host, host: Host, input: &Value, rules: &[PathBuf]) -> Result<Option<Value>> {
     let (event, home) = (host.read_event(input)?, settings::home()?);
     let answer = match &event {
-        Event::Before(call) => hook::answer(host, call, &home, rules)?,
+        Event::Before(call) => {
+            let answer = hook::answer(host, call, &home, rules)?;
+            answer.map(|answer| answer.with_approvals(&home, &format!("{named:?} {rules:?}")))
+        }
         Event::Finish(end) => hook::finish(host, end, &home, rules)?,
         Event::After(call, ending) => {
             hook::note_result(host, call, *ending, &home, rules).map(|()| None)?
         }
     };
-    let Some(answer) = answer else { return Ok(None) };
+    let Some(answer) = answer else {
+        let is_awaited = matches!(event, Event::Before(_));
+        return Ok(host.reply(Outcome::Allow, None, None).filter(|_| is_awaited));
+    };
     if let Err(error) = log::append(&home, &answer.record()) {
         note!("warning: the decision was not logged: {error}");
     }

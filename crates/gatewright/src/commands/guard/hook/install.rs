@@ -2,121 +2,160 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use gatewright_exec::files;
-use gatewright_hosts::registration::{self, Settings};
-use gatewright_hosts::{Host, Watch};
-use serde_json::json;
+use anyhow::{Context, Result, ensure};
+use gatewright_hosts::{Host, setup};
+use gatewright_oversight::MACHINE_FOLDER;
+use serde_json::{Value, json};
 
-use crate::exit::{Exit, refused};
+use crate::exit::{self, Exit, refused};
 use crate::{output, settings};
 
 #[derive(clap::Args)]
 pub struct Target {
-    /// The agent
+    /// The agent [default: each one that is on this machine]
     #[arg(long)]
-    host: Host,
+    host: Option<Host>,
     /// Change this project's settings instead of your own
     #[arg(long)]
     project: bool,
 }
 
-impl Target {
-    fn file(&self) -> Result<PathBuf> {
-        let root = settings::project_root(&std::env::current_dir()?);
-        self.host.settings_file(self.project.then_some(&root)).map_err(anyhow::Error::msg)
-    }
-
-    /// A project's settings are shared, so they cannot hold one machine's path.
-    fn command(&self) -> Result<String> {
-        let program = if self.project { "gatewright".into() } else { std::env::current_exe()? };
-        let program = program.to_str().context("the path of gatewright is not UTF-8")?;
-        Ok(shlex::try_join([program, "hook", "--host", self.host.name()])?)
-    }
+#[derive(clap::Args)]
+pub struct Installation {
+    #[command(flatten)]
+    target: Target,
+    /// Change nothing, and print the settings with which an administrator sets the hook for every user
+    #[arg(long, conflicts_with = "project")]
+    managed: bool,
 }
 
-pub fn install(target: &Target, json: bool) -> Result<Exit> {
-    let (file, command) = (target.file()?, target.command()?);
-    let mut wanted = watch()?.subscriptions(target.host);
-    let changed = edit(&file, |settings| {
-        // The user's own hook serves other projects too, so it keeps what they needed.
-        for old in registration::subscriptions(settings, target.host)
-            .into_iter()
-            .filter(|_| !target.project)
-        {
-            match wanted.iter_mut().find(|new| new.event == old.event) {
-                Some(new) => new.add(old.tools),
-                None => wanted.push(old),
-            }
+pub fn install(Installation { target, managed }: &Installation, json: bool) -> Result<Exit> {
+    // A project's settings are shared, so they cannot hold one machine's path.
+    let program = if target.project { "gatewright".into() } else { std::env::current_exe()? };
+    let program = program.to_str().context("the path of gatewright is not UTF-8")?;
+    if *managed {
+        return print_managed(target.host, program, json);
+    }
+    let hosts = target
+        .host
+        .map_or_else(|| Host::all().filter(|host| host.is_present()).collect(), |host| vec![host]);
+    if hosts.is_empty() {
+        return Err(refused(
+            "no coding agent was found on PATH or in your home folder; name one with --host",
+        ));
+    }
+    let watch = gatewright_oversight::watch_in(&std::env::current_dir()?);
+    let exit = target.for_each(
+        &hosts,
+        ["Added the hook to", "The hook is already in"],
+        json,
+        |host, file| {
+            // The user's own hook serves other projects too, so it keeps what they needed.
+            setup::install(host, file, program, &watch, !target.project)
+        },
+    )?;
+    for host in hosts {
+        host.advice().iter().for_each(|advice| note!("{advice}."));
+        if !host.can_be_judged() {
+            note!(
+                "The hook of {} follows that host's documents, and is not judged by the real program.",
+                host.name()
+            );
         }
-        registration::subscribe(settings, target.host, &command, &wanted)
-    })?;
-    let done = if changed { "Added the hook to" } else { "The hook is already in" };
-    report(target, &file, changed, done, json);
-    if target.host == Host::Codex {
-        note!("Codex skips a new hook until you trust it: start codex and open /hooks.");
     }
     if target.project && which::which("gatewright").is_err() {
         note!("gatewright is not on PATH, where the project's hook looks for it.");
     }
-    Ok(Exit::DONE)
-}
-
-/// What the policies in force here need a hook for.
-fn watch() -> Result<Watch> {
-    Ok(gatewright_oversight::watch_in(&std::env::current_dir()?))
-}
-
-/// For each host that has the hook here, what the policies need and it is not registered for.
-pub fn gaps() -> Result<Vec<(Host, Vec<String>)>> {
-    let (watch, mut gaps) = (watch()?, Vec::new());
-    for host in Host::all() {
-        let of_target = |project| {
-            let text = files::read_optional(&Target { host, project }.file().ok()?).ok()??;
-            Some(registration::subscriptions(&serde_json::from_str(&text).ok()?, host))
-        };
-        let present: Vec<_> = [true, false].into_iter().filter_map(of_target).flatten().collect();
-        if !present.is_empty() {
-            gaps.push((host, registration::lacking(&watch.subscriptions(host), &present)));
-        }
-    }
-    Ok(gaps)
+    Ok(exit)
 }
 
 pub fn uninstall(target: &Target, json: bool) -> Result<Exit> {
-    let file = target.file()?;
-    let changed = edit(&file, |settings| {
-        registration::remove(settings, target.host);
-        Ok(())
-    })?;
-    let done = if changed { "Removed the hook from" } else { "The hook is not in" };
-    report(target, &file, changed, done, json);
-    Ok(Exit::DONE)
-}
-
-/// Writes the file only if the change makes a difference, and tells whether it did.
-fn edit(file: &Path, change: impl FnOnce(&mut Settings) -> Result<(), String>) -> Result<bool> {
-    let unusable = |cause: String| refused(format!("{} is left as it is: {cause}", file.display()));
-    let text = files::read_optional(file)?.filter(|text| !text.trim().is_empty());
-    let before: Settings =
-        serde_json::from_str(text.as_deref().unwrap_or("{}")).map_err(|error| {
-            unusable(format!(
-                "{error}. Make it a plain JSON object, with no comments, and try again"
-            ))
-        })?;
-    let mut after = before.clone();
-    change(&mut after).map_err(unusable)?;
-    if after != before {
-        files::write_atomic(file, serde_json::to_string_pretty(&after)? + "\n")?;
+    let has_a_file = |host: &Host| target.file(*host).is_ok_and(|file| file.exists());
+    let hosts =
+        target.host.map_or_else(|| Host::all().filter(has_a_file).collect(), |host| vec![host]);
+    if hosts.is_empty() && !json {
+        say!("No agent has the hook.");
     }
-    Ok(after != before)
+    target.for_each(&hosts, ["Removed the hook from", "The hook is not in"], json, setup::uninstall)
 }
 
-fn report(target: &Target, file: &Path, changed: bool, done: &str, json: bool) {
-    let file = file.display().to_string();
+impl Target {
+    fn file(&self, host: Host) -> Result<PathBuf> {
+        let root = settings::project_root(&std::env::current_dir()?);
+        host.settings_file(self.project.then_some(&root)).map_err(anyhow::Error::msg)
+    }
+
+    /// Changes each host's file, and says so. One that fails does not keep the others from changing.
+    fn for_each(
+        &self,
+        hosts: &[Host],
+        [if_changed, if_not]: [&str; 2],
+        json: bool,
+        change: impl Fn(Host, &Path) -> Result<bool, setup::Error>,
+    ) -> Result<Exit> {
+        let (mut results, mut exit) = (Vec::new(), Exit::DONE);
+        for &host in hosts {
+            let file = self.file(host)?;
+            let changed = change(host, &file).map_err(|error| match error {
+                setup::Error::Unusable { .. } => refused(error),
+                other => other.into(),
+            });
+            match changed {
+                Ok(changed) if json => {
+                    results.push(json!({"host": host, "file": file, "changed": changed}))
+                }
+                Ok(changed) => {
+                    let done = if changed { if_changed } else { if_not };
+                    say!("{done} {}", output::one_line(&file.to_string_lossy()));
+                }
+                Err(error) if self.host.is_some() => return Err(error),
+                Err(error) => {
+                    exit = exit::report(&error, false);
+                    results.push(json!({"host": host, "file": file, "error": error.to_string()}));
+                }
+            }
+        }
+        if json {
+            print_json(self.host, results);
+        }
+        Ok(exit)
+    }
+}
+
+fn print_json(named: Option<Host>, results: Vec<Value>) {
+    match named {
+        Some(_) => output::json(&results.first()),
+        None => output::json(&json!({"hosts": results})),
+    }
+}
+
+/// For one host, standard output is the file's text alone.
+fn print_managed(named: Option<Host>, program: &str, json: bool) -> Result<Exit> {
+    let hosts = Host::all().filter(|host| named.is_none_or(|named| named == *host));
+    let files: Vec<(Host, &Path)> =
+        hosts.filter_map(|host| Some((host, host.managed_file()?))).collect();
+    ensure!(
+        !files.is_empty(),
+        "that host has no settings for an administrator; install the hook for each user"
+    );
+    let mut results = Vec::new();
+    for (host, file) in files {
+        let settings = setup::managed_settings(host, program);
+        match (json, named) {
+            (true, _) => results.push(json!({"host": host, "file": file, "settings": settings})),
+            (_, Some(_)) => {
+                note!("Put this in {}:", file.display());
+                say!("{settings:#}");
+            }
+            (_, None) => {
+                say!("For {}, put this in {}:\n{settings:#}\n", host.name(), file.display())
+            }
+        }
+    }
     if json {
-        output::json(&json!({"host": target.host.name(), "file": file, "changed": changed}));
+        print_json(named, results);
     } else {
-        say!("{done} {}", output::one_line(&file));
+        note!("Rules files in {MACHINE_FOLDER} hold for every user of the machine.");
     }
+    Ok(Exit::DONE)
 }

@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use gatewright_hosts::Host;
 
-pub use self::install::gaps;
 use crate::exit::Exit;
 
 #[derive(clap::Args)]
@@ -27,7 +26,7 @@ pub struct Arguments {
 #[derive(clap::Subcommand)]
 enum Change {
     /// Add the hook to an agent's settings
-    Install(install::Target),
+    Install(install::Installation),
     /// Take the hook out of an agent's settings
     Uninstall(install::Target),
 }
