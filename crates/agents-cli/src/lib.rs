@@ -5,6 +5,7 @@
 pub mod apply;
 mod driver;
 mod error;
+mod evidence;
 pub mod extension;
 mod git;
 pub mod handoff;

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use gatewright_exec::files;
 use gatewright_rules::facts::manifest;
 use gatewright_rules::format::{RULES_FILE, Script};
-use gatewright_rules::{Git, ScriptRun, World};
+use gatewright_rules::{Checkout, Git, ScriptRun, World};
 use jiff::Timestamp;
 
 use crate::error::Error;
 use crate::scripts::{self, Confine};
-use crate::{extension, git};
+use crate::{evidence, extension, git};
 
 /// The project that agents-cli would find from `start`.
 pub fn find_root(start: &Path) -> Option<PathBuf> {
@@ -151,6 +151,23 @@ impl World for Project {
         let path = format!(":(literal){path}");
         let changes = ["status", "--porcelain", "--untracked-files=normal", "--", &path];
         Ok(!self.git(&["ls-files", "--", &path])?.is_empty() && self.git(&changes)?.is_empty())
+    }
+
+    fn git_deployed_to(&self) -> Result<Vec<String>, String> {
+        evidence::deployed_to(self)
+    }
+
+    fn checkout(&self) -> Result<Checkout, String> {
+        Ok(evidence::checkout(self))
+    }
+
+    fn signing_key(
+        &self,
+        statement: &str,
+        signature: &str,
+        keys: &[String],
+    ) -> Result<usize, String> {
+        evidence::signing_key(statement, signature, keys)
     }
 
     fn now(&self) -> Timestamp {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use gatewright_exec::files::FileError;
-use gatewright_rules::Git;
+use gatewright_exec::log;
 use gatewright_rules::format::Example;
+use gatewright_rules::{Checkout, Deployed, Git, Outcome};
 
 use crate::error::Error;
 use crate::git::output_of;
@@ -149,11 +150,30 @@ impl Stage {
             output_of(self.command("git").args(identity).args(step))
                 .map_err(|error| Error::Fault(error.to_string()))?;
         }
+        let head = output_of(self.command("git").args(["rev-parse", "HEAD"]));
+        let head = head.map_err(|error| Error::Fault(error.to_string()))?;
+        write(&self.path("home/.gatewright").join(log::FILE), deploy_records(git, head.trim()))?;
         if git.dirty {
             write(&self.project().join(Git::DIRT), "")?;
         }
         Ok(())
     }
+}
+
+/// A log in which the commit has been deployed where an example says.
+pub(crate) fn deploy_records(git: &Git, commit: &str) -> String {
+    let record = |project: &String| {
+        let mut deployed = Deployed::default();
+        deployed.settings.insert("project".to_owned(), project.clone());
+        let record = log::Record::new("gate", Path::new(""), String::new(), Outcome::Allow);
+        let git = Some(Checkout { commit: Some(commit.to_owned()), ..Checkout::default() });
+        let ended = Some(log::Ended { time: record.time, exit_code: 0 });
+        format!(
+            "{}\n",
+            serde_json::json!(log::Record { git, ended, deployments: vec![deployed], ..record })
+        )
+    };
+    git.deployed_to.iter().map(record).collect()
 }
 
 #[cfg(unix)]

@@ -161,3 +161,32 @@
   examples:
     - {holds: "true", env: {"{system.sign}": "true", "{system.second_sign}": "1"}}
     - {holds: "false"}
+
+- kind: promoted
+  about: The log shows that a gate let this very commit be deployed to another environment, and that the deploy ended well.
+  samples:
+    - Before deploying to production, the same commit must already have been deployed to staging.
+  restricts: true
+  command: deploy
+  slots: {earlier: set of environment}
+  phrasings:
+    clause: |
+      <the_commit> (<must> [(already|first)] (have [already] been|be) [(already|first)] <shipped_there>) %must
+      <the_commit> ((has|have) [already] been|<is>|was) [(already|first)] <shipped_there> %plain
+      <the_commit> (has|have) (not|never) [yet] been <shipped_there> ! %plain
+    object: |
+      <the> (commit+|code) (that|which) ((has|have) [already] been|was [already]|<is> already) <shipped_there>
+      <the> (commit+|code) (that|which) (has|have) (not|never) [yet] been <shipped_there> !
+  fragments:
+    the_commit: |
+      (the [(same|exact|very same|exact same)]|that|this|a|each|every) commit
+    shipped_there: |
+      [successfully] (deployed|released|shipped|rolled out) [successfully] (to|in|on) [the] {earlier} [environment] [(first|already|before|successfully)]
+  id: "{earlier.names}-first"
+  holds: "{earlier.deployed}"
+  says: "the commit has <<|not >>been deployed to {earlier}"
+  message: "this commit must <<|not >>have been deployed to {earlier.names}"
+  fix: "<<deploy this commit to|do not deploy it to>> {earlier.names} first; if another machine did, name its log in GATEWRIGHT_RECORDS"
+  examples:
+    - {holds: "true", git: {deployed_to: ["{earlier.first}"]}}
+    - {holds: "false", git: {}}

@@ -1,7 +1,9 @@
 //! The terms that a document defines for itself, and the questions that missing ones raise.
 
-use gatewright_rules::words;
-use indexmap::IndexMap;
+use std::ops::{Deref, DerefMut};
+
+use gatewright_rules::inherit;
+pub use gatewright_rules::inherit::Environment;
 use serde::Serialize;
 
 use crate::scope::Scope;
@@ -25,22 +27,22 @@ const USUAL_ENVIRONMENTS: [(&str, &str); 15] = [
     ("pre-production", "preprod"),
 ];
 
+/// Environments go by [`environment_key`], commands by [`command_key`], and terms in lower case.
 #[derive(Clone, Debug, Default)]
-pub struct Definitions {
-    /// By [`environment_key`].
-    pub environments: IndexMap<String, Environment>,
-    pub zone: Option<String>,
-    /// Shell commands, by [`command_key`].
-    pub commands: IndexMap<String, String>,
-    /// Named windows and lists: the words that each name, in lower case, stands for.
-    pub terms: IndexMap<String, String>,
+pub struct Definitions(pub inherit::Definitions);
+
+impl Deref for Definitions {
+    type Target = inherit::Definitions;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Environment {
-    /// Project ids, and patterns in which `*` is anything.
-    pub projects: Vec<String>,
-    pub numbers: Vec<String>,
+impl DerefMut for Definitions {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
 }
 
 /// A definition that sentences wait for.
@@ -89,16 +91,6 @@ impl Question {
     pub fn answered(&self, answer: &str) -> String {
         let (before, after) = self.line.rsplit_once(&self.example).unwrap_or_default();
         format!("{before}{answer}{after}")
-    }
-}
-
-impl Environment {
-    pub fn spellings(&self) -> impl Iterator<Item = &String> {
-        self.projects.iter().chain(&self.numbers)
-    }
-
-    pub fn described(&self) -> String {
-        format!("project {}", words::listing(&self.spellings().collect::<Vec<_>>(), "or"))
     }
 }
 

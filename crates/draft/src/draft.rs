@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use gatewright_rules::InvalidRules;
 use gatewright_rules::drafted_from::DraftedFrom;
 use gatewright_rules::format::RulesFile;
+use gatewright_rules::front_matter::FrontMatter;
 use gatewright_rules::options::OptionTable;
 use indexmap::IndexMap;
 
@@ -23,6 +24,16 @@ pub enum DraftError {
     Rules(#[from] InvalidRules),
     #[error("the policy is over the limit of {} MiB; split it", MAX_POLICY_BYTES >> 20)]
     TooLong,
+    #[error("{0}")]
+    FrontMatter(String),
+    #[error(
+        "the rules file does not hold what `extends` names; run `gatewright draft`, which fetches it"
+    )]
+    NotPinned,
+    #[error(
+        "the inherited layer `{0}` was edited, and a project can only add to it; run `gatewright draft`, which restores it"
+    )]
+    Edited(String),
     #[error("cannot write the rules: {0}")]
     Write(#[from] gatewright_rules::yaml::WriteError),
 }
@@ -47,6 +58,8 @@ pub struct Options {
     /// What the rules file lists as having no rule gets none, so that a release which reads more
     /// does not put an unchanged policy out of step.
     pub is_locked: bool,
+    /// The layers that `extends` names, if they were fetched. Otherwise the rules file's copy is kept.
+    pub inherited: Option<RulesFile>,
 }
 
 /// What has become of a sentence so far.
@@ -85,7 +98,9 @@ pub struct Draft<'a> {
     pub(crate) book: &'a Phrasebook,
     pub(crate) target: Target<'a>,
     pub(crate) options: Options,
+    /// The policy's own part of the rules.
     pub(crate) file: RulesFile,
+    pub(crate) inherited: RulesFile,
     pub(crate) sentences: Vec<(Statement, State)>,
     pub(crate) definitions: Definitions,
     pub(crate) earlier: Option<(&'a str, RulesFile)>,
@@ -118,8 +133,16 @@ impl<'a> Draft<'a> {
         let earlier = earlier
             .map(|(name, text)| RulesFile::parse(name, text).map(|file| (text, file)))
             .transpose()?;
-        let file = earlier.as_ref().map(|(_, file)| file.clone()).unwrap_or_default();
-        let document = reader::read(policy, &Language::new(book, target.table), &options);
+        let mut file = earlier.as_ref().map(|(_, file)| file.clone()).unwrap_or_default();
+        let front_matter = FrontMatter::read(policy).map_err(DraftError::FrontMatter)?;
+        let inherited = inherited(&front_matter, options.inherited.take(), file.take_inherited())?;
+        let document =
+            reader::read(policy, &Language::new(book, target.table), &options, &inherited.extends);
+        file.approvers = front_matter.approvers;
+        // Rules from before format 3 are in step without them.
+        if !options.is_locked || file.version >= 3 {
+            file.definitions = document.own_definitions;
+        }
         let statements = distinct(with_known_rows(document.statements, &file, &options));
         let settled = settled_by(&file, &statements, &options);
         let states: Vec<State> = statements
@@ -128,9 +151,11 @@ impl<'a> Draft<'a> {
             .map(|(statement, settled)| settled.unwrap_or_else(|| first_look(statement, target)))
             .collect();
         let mut sentences: Vec<_> = statements.into_iter().zip(states).collect();
-        decline_background(&mut sentences, &options);
+        if inherited.extends.is_empty() || options.is_strict {
+            decline_background(&mut sentences, &options);
+        }
         let definitions = document.definitions;
-        Ok(Self { book, target, options, file, sentences, definitions, earlier })
+        Ok(Self { book, target, options, file, inherited, sentences, definitions, earlier })
     }
 
     /// Whether no sentence can be a rule for agents-cli, so that the target plays no part.
@@ -140,7 +165,9 @@ impl<'a> Draft<'a> {
             State::Declined(_) | State::Reserved(_) => self.options.is_for_agents,
             _ => true,
         };
-        !self.file.needs_option_table() && self.sentences.iter().all(is_settled)
+        !self.file.needs_option_table()
+            && !self.inherited.needs_option_table()
+            && self.sentences.iter().all(is_settled)
     }
 
     /// Each definition that some sentence waits for, once.
@@ -157,6 +184,21 @@ impl<'a> Draft<'a> {
     /// Whether any sentence is left for a model to try.
     pub fn has_declined(&self) -> bool {
         self.sentences.iter().any(|(_, state)| state.is_for_a_model())
+    }
+}
+
+/// The layers under the policy: those that were `fetched`, else the rules file's `copy`.
+fn inherited(
+    front_matter: &FrontMatter,
+    fetched: Option<RulesFile>,
+    copy: RulesFile,
+) -> Result<RulesFile, DraftError> {
+    match (fetched, copy.edited_layer()) {
+        (Some(fetched), _) => Ok(fetched),
+        _ if front_matter.extends.is_empty() => Ok(RulesFile::default()),
+        _ if !copy.is_pinned_to(&front_matter.extends) => Err(DraftError::NotPinned),
+        (_, Some(layer)) => Err(DraftError::Edited(layer.to_owned())),
+        (_, None) => Ok(copy),
     }
 }
 
@@ -186,6 +228,7 @@ fn settled_by(file: &RulesFile, statements: &[Statement], options: &Options) -> 
     let origins = origins
         .chain(file.rules.iter().map(|rule| Origin::anywhere(rule.override_source.as_deref())))
         .chain(file.agent_rules.iter().map(Origin::from))
+        .chain(file.waiver_limits.iter().map(Origin::from))
         .chain(file.added_commands.iter().map(Origin::from));
     let known: HashSet<usize> = origins.flat_map(|origin| owners.of(origin)).collect();
     let reasons: HashMap<&String, &String> =

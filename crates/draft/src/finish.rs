@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use gatewright_rules::ScriptRunner;
 use gatewright_rules::format::{NotEnforced, Rule, RulesFile};
 use gatewright_rules::options::OptionTable;
+use gatewright_rules::waiver::Limit;
+use gatewright_rules::{Policy, ScriptRunner};
 
 use crate::draft::{Draft, DraftError, State};
 use crate::merge::Merger;
@@ -17,17 +18,19 @@ use crate::{fingerprint, flips, layout};
 impl Draft<'_> {
     /// Gives the new rules file. `scripts` runs script rules, to see which verdicts change.
     pub fn finish(self, scripts: ScriptRunner) -> Result<Drafted, DraftError> {
-        let Self { mut file, sentences, target, earlier, options, .. } = self;
+        let Self { mut file, sentences, target, earlier, options, inherited, .. } = self;
         let owners = Owners::new(sentences.iter().map(|(statement, _)| statement));
         let rewordings = Rewordings::new(&sentences, &file, options.is_for_agents);
         let has_drafts = fingerprint::has_drafts(&file);
         let mut merger = Merger::new(&mut file, &owners, &rewordings);
         // An emptied policy is more often an accident than a repeal of every rule.
-        let is_emptied = has_drafts && !sentences.iter().any(|(_, state)| state.is_a_rule());
+        let is_emptied = has_drafts
+            && inherited.extends.is_empty()
+            && !sentences.iter().any(|(_, state)| state.is_a_rule());
         if !is_emptied {
             merger.merge(&sentences);
         }
-        let Merger { notes, replaced, mut kept, .. } = merger;
+        let Merger { mut notes, replaced, mut kept, .. } = merger;
 
         let mut read_backs = read_backs(&file, &owners);
         let report = |(place, (statement, state)): (usize, &(Statement, State))| {
@@ -37,6 +40,7 @@ impl Draft<'_> {
         let reports: Vec<SentenceReport> = sentences.iter().enumerate().map(report).collect();
         if !is_emptied {
             list_the_rest(&mut file, &sentences, &reports, options.is_locked);
+            file.put_under(inherited);
             let mut commands: Vec<&str> =
                 file.rules.iter().flat_map(|rule| &rule.commands).map(String::as_str).collect();
             commands.extend(
@@ -47,6 +51,7 @@ impl Draft<'_> {
                 false => OptionTable::default(),
             };
             file.version = file.needed_version();
+            notes.extend(between_layers(&file));
         }
 
         let by_id: HashMap<&String, &Rule> =
@@ -58,6 +63,31 @@ impl Draft<'_> {
         let is_changed = earlier.is_none_or(|(earlier, _)| earlier != text);
         Ok(Drafted { sentences: reports, notes, flips, is_changed, text, file })
     }
+}
+
+/// What a team may not expect of its own rules beside the inherited ones.
+fn between_layers(file: &RulesFile) -> Vec<String> {
+    let mut notes = Vec::new();
+    for pin in &file.extends {
+        let differs = |(name, own): &(&String, _)| {
+            pin.definitions.environments.get(*name).is_some_and(|theirs| theirs != *own)
+        };
+        notes.extend(file.definitions.environments.iter().filter(differs).map(|(name, _)| {
+            format!(
+                "This policy's meaning of {name} holds for its own rules. Those of {} keep theirs.",
+                pin.layer
+            )
+        }));
+    }
+    if let Some(Ok(policy)) = file.extends.first().map(|_| Policy::from_draft(file.clone())) {
+        notes.extend(policy.clashes().into_iter().map(|clash| format!("WARNING: {clash}.")));
+    }
+    let has_none =
+        |limit: &&Limit| limit.needs_approver && file.approvers_for(&limit.id).is_empty();
+    notes.extend(file.waiver_limits.iter().filter(has_none).map(|limit| {
+        format!("WARNING: {} asks for an approver, and its policy's front matter lists no `approvers`, so no waiver can count.", limit.id)
+    }));
+    notes
 }
 
 /// What the file holds for each sentence, by the sentence's place.
@@ -74,6 +104,9 @@ fn read_backs(file: &RulesFile, owners: &Owners) -> HashMap<usize, Vec<ReadBack>
     }
     for rule in &file.agent_rules {
         add(rule.into(), &|| ReadBack::of_agent_rule(rule));
+    }
+    for limit in &file.waiver_limits {
+        add(limit.into(), &|| ReadBack::of_limit(limit));
     }
     for command in &file.added_commands {
         add(command.into(), &|| ReadBack::of_command(command));

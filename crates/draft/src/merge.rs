@@ -5,6 +5,7 @@ use std::mem::take;
 
 use gatewright_rules::agents::AgentRule;
 use gatewright_rules::format::{Rule, RulesFile};
+use gatewright_rules::waiver::Limit;
 
 use crate::draft::State;
 use crate::owners::{Origin, Owners};
@@ -46,6 +47,7 @@ impl<'a> Merger<'a> {
         self.add_rules(&new);
         let removed = self.retire_rules();
         self.merge_agent_rules(&new);
+        self.merge_limits(&new);
         self.retire_commands();
         for (statement, additions) in new {
             self.add_the_rest(&statement.sentence.text, additions);
@@ -171,6 +173,30 @@ impl<'a> Merger<'a> {
             fresh.push(rule);
         }
         self.file.agent_rules = in_order(take(&mut self.file.agent_rules), fresh, self.owners);
+    }
+
+    fn merge_limits(&mut self, new: &[(&Statement, &Additions)]) {
+        let drafts = || {
+            new.iter().flat_map(|(statement, additions)| {
+                additions.limits.iter().map(move |limit| (statement, limit))
+            })
+        };
+        for limit in take(&mut self.file.waiver_limits) {
+            let is_redrafted = drafts().any(|(_, draft)| draft.id == limit.id);
+            if !self.owners.is_stale(&limit)
+                || !is_redrafted && self.keeps(&limit.id, limit.source.as_deref(), false)
+            {
+                self.file.waiver_limits.push(limit);
+            } else if !is_redrafted {
+                self.notes.push(removed_note(&limit.id));
+            }
+        }
+        for (statement, limit) in drafts() {
+            let (source, context) =
+                (Some(statement.sentence.text.clone()), statement.context.clone());
+            let (id, drafted) = (self.file.free_id(&limit.id), Some("phrasebook".to_owned()));
+            self.file.waiver_limits.push(Limit { id, source, context, drafted, ..limit.clone() });
+        }
     }
 
     fn retire_commands(&mut self) {

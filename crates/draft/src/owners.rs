@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use gatewright_rules::agents::AgentRule;
 use gatewright_rules::format::{AddedCommand, Rule};
+use gatewright_rules::waiver::Limit;
 
 use crate::fingerprint;
 use crate::reader::{Finding, Statement};
@@ -84,6 +85,17 @@ impl<'a> From<&'a AgentRule> for Origin<'a> {
             source: rule.source.as_deref(),
             context: rule.context.as_deref(),
             drafted: rule.drafted.as_deref(),
+            reads_the_project: false,
+        }
+    }
+}
+
+impl<'a> From<&'a Limit> for Origin<'a> {
+    fn from(limit: &'a Limit) -> Self {
+        Self {
+            source: limit.source.as_deref(),
+            context: limit.context.as_deref(),
+            drafted: limit.drafted.as_deref(),
             reads_the_project: false,
         }
     }

@@ -29,6 +29,7 @@ pub struct Proposal {
 pub(crate) struct Additions {
     pub rules: Vec<Proposal>,
     pub agent_rules: Vec<AgentRule>,
+    pub limits: Vec<gatewright_rules::waiver::Limit>,
     pub commands: Vec<AddedCommand>,
     /// A rule's id, and the flag that is to override it.
     pub overrides: Vec<(String, String)>,
@@ -38,7 +39,7 @@ pub(crate) struct Additions {
 
 impl Additions {
     pub fn is_empty(&self) -> bool {
-        self.rules.is_empty() && self.agent_rules.is_empty()
+        self.rules.is_empty() && self.agent_rules.is_empty() && self.limits.is_empty()
     }
 
     pub fn extend(&mut self, more: Self) {

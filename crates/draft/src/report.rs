@@ -1,7 +1,7 @@
 //! What drafting made of each sentence.
 
 use gatewright_rules::agents::AgentRule;
-use gatewright_rules::format::{AddedCommand, Level, Rule, RulesFile};
+use gatewright_rules::format::{AddedCommand, Rule, RulesFile};
 use gatewright_rules::words;
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -120,6 +120,7 @@ impl Drafted {
     /// Whether the policy has lost all its rules, and the file, which still has them, was left alone.
     pub fn is_emptied(&self) -> bool {
         fingerprint::has_drafts(&self.file)
+            && self.file.extends.is_empty()
             && !self.sentences.iter().any(|sentence| sentence.status.is_a_rule())
     }
 
@@ -209,12 +210,12 @@ impl ReadBack {
             // The stored words describe the rule as it was drafted.
             means: match &rule.means {
                 Some(means) if !is_edited => means.clone(),
-                _ => spelled_out(rule),
+                _ => rule.spelled_out(),
             },
             by: if is_edited { "hand" } else { fingerprint::author(rule.drafted.as_deref()) }
                 .to_owned(),
             logic: (fingerprint::author(rule.drafted.as_deref()) == "model" && !is_edited)
-                .then(|| spelled_out(rule)),
+                .then(|| rule.spelled_out()),
             script: rule.script.as_ref().map(|script| script.bash.clone()),
             safeguards: rule.safeguarded_files().into_iter().map(str::to_owned).collect(),
             inspects: rule.inspected_files().into_iter().map(str::to_owned).collect(),
@@ -226,6 +227,11 @@ impl ReadBack {
             if fingerprint::is_agent_rule_edited(rule) { None } else { rule.drafted.as_deref() };
         let by = fingerprint::author(drafted).to_owned();
         Self { id: rule.id.clone(), means: rule.means(), by, ..Self::default() }
+    }
+
+    pub(crate) fn of_limit(limit: &gatewright_rules::waiver::Limit) -> Self {
+        let by = fingerprint::author(limit.drafted.as_deref()).to_owned();
+        Self { id: limit.id.clone(), means: limit.means(), by, ..Self::default() }
     }
 
     pub(crate) fn of_override(rule: &Rule) -> Self {
@@ -249,29 +255,4 @@ impl ReadBack {
             ..Self::default()
         }
     }
-}
-
-/// A read-back made from the rule itself, which cannot differ from what is enforced.
-fn spelled_out(rule: &Rule) -> String {
-    let verb = match rule.level {
-        Level::Warn => "Warns about",
-        Level::Ask => "Asks a person before",
-        Level::Block => "Blocks",
-    };
-    let commands = words::listing(
-        &rule.commands.iter().map(|command| words::typed(command)).collect::<Vec<_>>(),
-        "and",
-    );
-    let scope =
-        rule.when.as_ref().map(|when| format!(" when `{}`,", when.trim())).unwrap_or_default();
-    let demand = rule
-        .require
-        .as_ref()
-        .map_or("its script exits 0".to_owned(), |require| format!("`{}`", require.trim()));
-    let escape = rule
-        .override_flag
-        .as_ref()
-        .map(|flag| format!(" {flag} overrides it."))
-        .unwrap_or_default();
-    format!("{verb} {commands}{scope} unless {demand}.{escape}")
 }

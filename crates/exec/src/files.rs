@@ -75,6 +75,17 @@ pub fn is_vacant(folder: &Path) -> bool {
     folder.read_dir().map_or(!folder.exists(), |mut entries| entries.next().is_none())
 }
 
+/// Has two files or folders change places in one step, where the system can do that.
+pub fn exchange(one: &Path, other: &Path) -> io::Result<()> {
+    cfg_select! {
+        any(target_os = "linux", target_os = "macos") => {
+            use rustix::fs::{CWD, RenameFlags, renameat_with};
+            Ok(renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE)?)
+        }
+        _ => Err(io::ErrorKind::Unsupported.into()),
+    }
+}
+
 /// Removes each file of a folder that has not been written for this long.
 pub fn remove_older(folder: &Path, lifetime: std::time::Duration) {
     for entry in folder.read_dir().into_iter().flatten().flatten() {

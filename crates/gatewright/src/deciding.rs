@@ -1,16 +1,13 @@
-//! The `--rules` option, and logging a verdict.
+//! The `--rules` option.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
 use gatewright_agents_cli::project::Project;
-use gatewright_exec::{files, log};
-use gatewright_oversight::{Rules, Verdict};
+use gatewright_exec::files;
+use gatewright_oversight::Rules;
 use gatewright_rules::Policy;
-
-use crate::output::CAUTION;
-use crate::settings;
 
 #[derive(Args)]
 pub struct RulesOption {
@@ -31,13 +28,4 @@ pub fn load(path: &Path) -> Result<Policy> {
 
 pub fn current_project() -> Result<Project> {
     Ok(Project::around(&std::env::current_dir()?))
-}
-
-/// Logs a verdict as coming from `front_end`, with the person's answer if one was asked.
-pub fn record(verdict: &Verdict, front_end: &str, approved: Option<bool>) {
-    let record = verdict.record(front_end, approved);
-    // A read-only home, as in many build images, must not stop every deploy.
-    if let Err(error) = settings::home().and_then(|home| Ok(log::append(&home, &record)?)) {
-        note!("{CAUTION}warning:{CAUTION:#} the decision was not logged: {error}");
-    }
 }

@@ -1,6 +1,7 @@
 //! Drafts a policy file into the rules file beside it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
@@ -14,16 +15,18 @@ use gatewright_draft::phrasebook::Phrasebook;
 use gatewright_draft::{Draft, Drafted, Options, Target, project_commands};
 use gatewright_exec::files;
 use gatewright_exec::process::Cancel;
+use gatewright_inherit::{Fetched, Fetcher};
 use gatewright_rules::drafted_from::{self, DraftedFrom};
 use gatewright_rules::format::{RULES_FILE, RULES_FILES, RulesFile};
+use gatewright_rules::front_matter::FrontMatter;
 use gatewright_rules::options::OptionTable;
 use gatewright_rules::{Policy, ScriptRunner, yaml};
 
 use crate::exit::refused;
-use crate::judging::CliOptions;
+use crate::judging::{Cli, CliOptions};
 use crate::model::{AnswerNeeded, Model};
-use crate::output::{count, one_line};
-use crate::{asking, interrupt};
+use crate::output::{CAUTION, count, one_line};
+use crate::{asking, inheriting, interrupt};
 
 #[derive(Args)]
 pub struct PolicyOption {
@@ -43,7 +46,7 @@ pub struct ReadingOptions {
 pub struct Sources {
     pub policy_path: PathBuf,
     pub rules_path: PathBuf,
-    policy: String,
+    pub policy: String,
     pub rules: Option<String>,
     pub options: Options,
 }
@@ -67,10 +70,7 @@ impl PolicyOption {
             )
         })?;
         let rules_path = self.policy.with_extension("rules.yaml");
-        let name = self.policy.file_name().unwrap_or_default();
-        let is_for_agents = RULES_FILES
-            .iter()
-            .any(|(rules, document)| *rules != RULES_FILE && name.eq_ignore_ascii_case(document));
+        let is_for_agents = is_for_agents(&self.policy);
         let folder = std::path::absolute(&self.policy)?.with_file_name("");
         let project_commands = if is_for_agents {
             project_commands(&Project { root: folder.clone(), ..Project::around(&folder) })
@@ -82,7 +82,7 @@ impl PolicyOption {
                 is_for_agents,
                 project_commands,
                 is_strict: reading.strict,
-                is_locked: false,
+                ..Options::default()
             },
             policy_path: self.policy.clone(),
             policy,
@@ -99,6 +99,55 @@ impl Sources {
         Self { policy_path, rules_path, policy, rules, options: Options::default() }
     }
 
+    /// An inherited policy whose own rules are missing or out of date.
+    pub fn of_fetched(fetched: &Fetched) -> Self {
+        let options = Options {
+            is_for_agents: is_for_agents(Path::new(&fetched.document)),
+            ..Options::default()
+        };
+        Self {
+            options,
+            ..Self::of_text(fetched.policy.clone().unwrap_or_default(), fetched.rules.clone())
+        }
+    }
+
+    /// Fetches what `extends` names, unless the rules file has it already.
+    fn inherit(&mut self, cli: &mut Cli) -> Result<()> {
+        let named = |cause| refused(format!("{}: {cause}", self.policy_path.display()));
+        let extends = FrontMatter::read(&self.policy).map_err(named)?.extends;
+        if extends.is_empty() || self.options.is_locked {
+            return Ok(());
+        }
+        let copy = self
+            .rules
+            .as_deref()
+            .and_then(|text| RulesFile::parse("", text).ok())
+            .unwrap_or_default();
+        if let Some(layer) = copy.edited_layer() {
+            note!(
+                "{CAUTION}warning:{CAUTION:#} the inherited layer `{}` was edited, so it is fetched again.",
+                one_line(layer)
+            );
+        } else if copy.is_pinned_to(&extends) {
+            return Ok(());
+        }
+        let layers = inheriting::layers(
+            &mut Fetcher::default(),
+            &extends,
+            &self.policy_path,
+            &copy.extends,
+            cli,
+        )?;
+        self.options.inherited = Some(layers);
+        Ok(())
+    }
+
+    /// Drafts with the phrasebook alone, and fetches nothing.
+    pub fn draft_plainly(&self, cli: &mut Cli) -> Result<Drafted> {
+        let (book, table) = (phrasebook()?, self.table(cli)?);
+        complete(self.first_look(book, &table)?, None, cli.options.scripts.confine(), || Ok(None))
+    }
+
     /// Drafts with the phrasebook. `model` is called only if that declines a sentence.
     pub fn draft(
         &self,
@@ -107,7 +156,7 @@ impl Sources {
         model: impl FnOnce() -> Result<Option<Model>>,
     ) -> Result<Drafted> {
         let (book, table) = (phrasebook()?, runner.surface()?.table());
-        complete(self.first_look(&book, &table)?, Some(runner), confine, model)
+        complete(self.first_look(book, &table)?, Some(runner), confine, model)
     }
 
     /// Like [`Self::draft`], and looks for agents-cli only if some sentence may be about it.
@@ -118,15 +167,14 @@ impl Sources {
         may_ask: bool,
         model: impl FnOnce() -> Result<Option<Model>>,
     ) -> Result<(Drafted, Option<Runner>)> {
-        let (book, mut table) = (phrasebook()?, OptionTable::default());
-        let mut runner = None;
-        if self.needs_the_cli(&book)? {
-            table = runner.insert(cli.runner()?).surface()?.table();
-        }
+        let mut on_demand = Cli::new(cli);
+        self.inherit(&mut on_demand)?;
+        let (book, table) = (phrasebook()?, self.table(&mut on_demand)?);
+        let mut runner = on_demand.started;
         if may_ask && asking::has_a_person() {
-            self.ask_for_definitions(&book, &table)?;
+            self.ask_for_definitions(book, &table)?;
         }
-        let draft = self.first_look(&book, &table)?;
+        let draft = self.first_look(book, &table)?;
         match complete(draft, runner.as_mut(), cli.scripts.confine(), model) {
             Ok(drafted) => Ok((drafted, runner)),
             Err(error) => {
@@ -144,14 +192,18 @@ impl Sources {
     /// The sentences that give rules with no model and no agents-cli. Nothing is written.
     pub fn enforceable_without_help(&self) -> Result<Vec<String>> {
         let (book, table) = (phrasebook()?, OptionTable::default());
-        let drafted =
-            complete(self.first_look(&book, &table)?, None, Confine::Always, || Ok(None))?;
+        let drafted = complete(self.first_look(book, &table)?, None, Confine::Always, || Ok(None))?;
         let enforced = drafted.sentences.into_iter().filter(|sentence| !sentence.rules.is_empty());
         Ok(enforced.map(|sentence| sentence.text).collect())
     }
 
-    fn needs_the_cli(&self, book: &Phrasebook) -> Result<bool> {
-        Ok(!self.first_look(book, &OptionTable::default())?.is_only_about_agents())
+    /// How agents-cli reads its options. It is asked only if some sentence may be about it.
+    fn table(&self, cli: &mut Cli) -> Result<OptionTable> {
+        let none = OptionTable::default();
+        if cli.started.is_none() && self.first_look(phrasebook()?, &none)?.is_only_about_agents() {
+            return Ok(none);
+        }
+        Ok(cli.runner()?.surface()?.table())
     }
 
     /// An answer goes into the policy only if it settles its question.
@@ -229,8 +281,16 @@ impl Sources {
     }
 }
 
-fn phrasebook() -> Result<Phrasebook> {
-    Phrasebook::built_in().map_err(anyhow::Error::msg)
+fn phrasebook() -> Result<&'static Phrasebook> {
+    static BOOK: LazyLock<Result<Phrasebook, String>> = LazyLock::new(Phrasebook::built_in);
+    BOOK.as_ref().map_err(anyhow::Error::msg)
+}
+
+fn is_for_agents(policy: &Path) -> bool {
+    let name = policy.file_name().unwrap_or_default();
+    RULES_FILES
+        .iter()
+        .any(|(rules, document)| *rules != RULES_FILE && name.eq_ignore_ascii_case(document))
 }
 
 /// In the policy's own line ends.

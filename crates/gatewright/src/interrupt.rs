@@ -82,6 +82,11 @@ impl Interrupts {
         outcome
     }
 
+    /// The last signal that came since this was asked before.
+    pub fn take_signal(&self) -> Option<i32> {
+        self.caught.swap(0, SeqCst).try_into().ok().filter(|signal| *signal != 0)
+    }
+
     pub fn is_terminated(&self) -> bool {
         self.terminated.load(SeqCst)
     }

@@ -44,6 +44,23 @@ impl CliOptions {
     }
 }
 
+/// The real CLI, which is looked for only once something needs it.
+pub struct Cli<'a> {
+    pub options: &'a CliOptions,
+    pub started: Option<Runner>,
+}
+
+impl<'a> Cli<'a> {
+    pub fn new(options: &'a CliOptions) -> Self {
+        Self { options, started: None }
+    }
+
+    pub fn runner(&mut self) -> Result<&mut Runner> {
+        let runner = self.started.take().map_or_else(|| self.options.runner(), Ok)?;
+        Ok(self.started.insert(runner))
+    }
+}
+
 impl ScriptOptions {
     pub fn confine(&self) -> Confine {
         if self.allow_unconfined_scripts { Confine::IfPossible } else { Confine::Always }

@@ -7,12 +7,15 @@ mod asking;
 mod commands;
 mod deciding;
 mod drafting;
+mod evidence;
 mod exit;
+mod inheriting;
 mod interrupt;
 mod judging;
 mod model;
 mod settings;
 mod views;
+mod waivers_file;
 
 use std::process::ExitCode;
 

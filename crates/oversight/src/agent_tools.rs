@@ -22,10 +22,11 @@ pub fn review<'a>(policies: &'a Policies, project: &Path, effects: &Effects) -> 
         let Some(tool) = Tool::of(&run.name).filter(|tool| tool.is_read) else { continue };
         let is_selected = |found: &&InForce| {
             run.directory().is_none_or(|folder| found.covers(folder))
-                && deploys::restricts_deploys(&found.rules)
+                && (deploys::restricts_deploys(&found.rules)
+                    || !found.rules.waiver_limits.is_empty())
         };
         let selected: Vec<&InForce> = policies.found.iter().filter(is_selected).collect();
-        if !selected.is_empty() {
+        if selected.iter().any(|found| deploys::restricts_deploys(&found.rules)) {
             let follows_changes = run.follows_changes || is_reconfigured;
             let call = Call { tool, run, follows_changes, policies, selected };
             findings.extend(call.decide(project));

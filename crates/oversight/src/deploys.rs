@@ -125,7 +125,8 @@ fn decide<'a>(
     let argv: Vec<String> =
         run.arguments.iter().skip_while(|word| word.starts_with('-')).cloned().collect();
     let is_selected = |found: &&InForce| {
-        folder.is_none_or(|folder| found.covers(folder)) && may_cover(&found.rules, &argv)
+        folder.is_none_or(|folder| found.covers(folder))
+            && (may_cover(&found.rules, &argv) || !found.rules.waiver_limits.is_empty())
     };
     let selected: Vec<&InForce> = policies.found.iter().filter(is_selected).collect();
     let world = AgentWorld::new(&root, run);

@@ -10,7 +10,7 @@ pub enum Layer {
     User,
     /// Given to the hook by a host's plugin.
     Plugin,
-    /// Applied in the project under this name, and written elsewhere.
+    /// Written elsewhere, and extended or applied in the project under this name.
     Inherited(String),
     /// In a folder above the project.
     Repository,

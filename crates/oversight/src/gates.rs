@@ -6,7 +6,7 @@ use gatewright_agents_cli::project::Project;
 use gatewright_deploys::{Invocation, Tool};
 use gatewright_guard::Action;
 use gatewright_rules::format::INFRA_COMMANDS;
-use gatewright_rules::{Decision, Policy, RuleResult, Setting, World};
+use gatewright_rules::{Decision, Deployed, Policy, RuleResult, Setting, World};
 use jiff::Timestamp;
 
 use crate::policies::{InForce, Policies};
@@ -96,9 +96,12 @@ pub fn decide_for_person(
 
     let mut covering: Vec<&InForce> = policies.found.iter().collect();
     if covering.iter().any(|found| found.rules.concerns_the_cli()) {
-        covering.retain(|found| found.rules.concerns_the_cli());
+        covering.retain(|found| {
+            found.rules.concerns_the_cli() || !found.rules.waiver_limits.is_empty()
+        });
     }
     let mut verdict = Verdict::new(request);
+    verdict.simulated_time = at;
     let (mut decisions, remarks) = match Tool::of(program) {
         Some(tool) => {
             let invocation = Invocation {
@@ -153,6 +156,11 @@ fn as_one(mut decisions: impl Iterator<Item = Decision>, verdict: &Verdict) -> O
     let mut all = decisions.next()?;
     for decision in decisions {
         all.notes.extend(decision.notes);
+        // Each policy sees the same deploy, and may or may not have a name for its environment.
+        let is_named = |deployed: &Deployed| deployed.environment.is_some();
+        if !all.deployments.iter().any(is_named) && !decision.deployments.is_empty() {
+            all.deployments = decision.deployments;
+        }
         // A word that any policy judged as agents-cli's own must reach agents-cli.
         if decision.handoff.len() > all.handoff.len() {
             all.handoff = decision.handoff;

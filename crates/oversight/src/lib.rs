@@ -27,6 +27,7 @@ pub mod hook;
 mod policies;
 mod receipts;
 mod record;
+pub mod replay;
 mod repository;
 mod request;
 mod safeguards;

@@ -277,6 +277,10 @@ impl Policies {
 
     /// How a rule of one of these policies is known in a project.
     pub fn source(&self, policy: &InForce, id: &str, project: &Path) -> Source {
+        if let Some((layer, bare)) = id.split_once('/') {
+            let layer = Layer::Inherited(layer.to_owned());
+            return Source::Rule { layer, id: bare.to_owned(), name: id.to_owned() };
+        }
         let layer = policy.layer(project);
         let is_shared =
             || self.found.iter().any(|other| other.has_rule(id) && other.layer(project) != layer);

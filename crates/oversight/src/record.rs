@@ -1,7 +1,11 @@
 //! The one log record of a verdict.
 
+use gatewright_agents_cli::project::Project;
+use gatewright_agents_cli::scripts::Confine;
 use gatewright_exec::log::{Record, RuleRecord};
-use gatewright_rules::Outcome;
+use gatewright_rules::facts::ci;
+use gatewright_rules::{Checkout, Outcome, World, approval};
+use jiff::Timestamp;
 use serde_json::json;
 
 use crate::{Finding, Source, Verdict};
@@ -13,7 +17,20 @@ impl Verdict {
             // A rule says the same whoever asks, so its own words are logged.
             Some(finding.result.as_ref().map_or(&finding.reason, |result| &result.message))
         });
+        let place =
+            Project { root: self.project.clone(), now: Timestamp::now(), confine: Confine::No };
+        let is_signed = entries.iter().any(|rule| rule.values.contains_key(approval::APPROVED_BY));
+        let approved = approved.or((is_signed && self.outcome().proceeds()).then_some(true));
         Record {
+            simulated_time: self.simulated_time,
+            // Asking git would take a hook several times as long as deciding does.
+            git: self
+                .decision
+                .as_ref()
+                .and_then(|_| place.checkout().ok())
+                .filter(|it| *it != Checkout::default()),
+            ci: ci::job(&place),
+            deployments: self.decision.iter().flat_map(|it| it.deployments.clone()).collect(),
             rules: entries,
             rules_digest: self.rules_digest.clone(),
             risk: self.decision.is_none().then(|| self.risk().to_string()),

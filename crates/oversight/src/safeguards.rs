@@ -25,7 +25,7 @@ const OWN_SETTINGS: [&str; 11] = [
     receipts::FOLDER,
     "gatewright.toml",
     "approvals.json",
-    "decisions.jsonl",
+    "decisions*",
     "extensions/",
     "runtime/",
     "tools/",
@@ -33,8 +33,9 @@ const OWN_SETTINGS: [&str; 11] = [
 ];
 
 /// Commands that change rules, waivers, trust or hooks, or that approve their own calls.
-const OWN_COMMANDS: [&str; 7] = [
-    "gatewright init|apply|waive|gate|session",
+const OWN_COMMANDS: [&str; 8] = [
+    "gatewright init|apply|update|waive|gate|session",
+    "gatewright verify --accept*",
     "gatewright compile !--locked",
     "gatewright draft !--print-prompt",
     "gatewright suggest --write",
@@ -43,8 +44,9 @@ const OWN_COMMANDS: [&str; 7] = [
     "gatewright exec|tool|mcp -y|--yes|--dangerously-skip-security-checks|--options",
 ];
 
-/// These choose the settings of any executor that the command starts.
-const OWN_VARIABLES: [&str; 2] = ["GATEWRIGHT_EXECUTOR_OPTIONS", "GATEWRIGHT_HOME"];
+/// These choose the settings of any executor that the command starts, or the evidence for a gate.
+const OWN_VARIABLES: [&str; 3] =
+    ["GATEWRIGHT_EXECUTOR_OPTIONS", "GATEWRIGHT_HOME", "GATEWRIGHT_RECORDS"];
 
 /// No answer lets an agent run it, or one approval would buy any other.
 const APPROVING: &str = "gatewright approve";

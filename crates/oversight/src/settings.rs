@@ -17,10 +17,7 @@ const TABLES: [&str; 4] = ["executor", "guard", "model", "session"];
 
 /// `GATEWRIGHT_HOME`, else `~/.gatewright`.
 pub fn home() -> Result<PathBuf, Error> {
-    match std::env::var_os("GATEWRIGHT_HOME").filter(|home| !home.is_empty()) {
-        Some(home) => Ok(std::path::absolute(home)?),
-        None => Ok(std::env::home_dir().ok_or(Error::NoHome)?.join(".gatewright")),
-    }
+    gatewright_exec::log::home().ok_or(Error::NoHome)
 }
 
 /// The nearest folder at or above `start` that marks a project, else `start`.

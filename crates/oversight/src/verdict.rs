@@ -41,6 +41,8 @@ pub struct Verdict {
     pub earns: Vec<Earned>,
     /// Whether some rule looks at the end of the turn.
     pub(crate) awaits_finish: bool,
+    /// The made-up time that it was decided at.
+    pub(crate) simulated_time: Option<jiff::Timestamp>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -71,6 +73,7 @@ impl Verdict {
             rules_digest: None,
             earns: Vec::new(),
             awaits_finish: false,
+            simulated_time: None,
         }
     }
 

@@ -1,10 +1,14 @@
-//! Which rule a name means, for whoever would waive it.
+//! Which rule a name means, for whoever would waive it, and whether their waiver would count.
 
 use std::path::{Path, PathBuf};
 
+use gatewright_agents_cli::project::Project;
+use gatewright_rules::format::Rule;
+use gatewright_rules::inherit::layer_of;
+use gatewright_rules::waiver::{Limit, Standing, Terms, Waiver};
 use gatewright_rules::words;
 
-use crate::policies::Policies;
+use crate::policies::{InForce, Policies};
 use crate::{Error, Layer, Rules};
 
 /// A rule that may be waived.
@@ -39,33 +43,21 @@ pub fn find(
     wanted: &str,
 ) -> Result<Result<Waivable, NotWaivable>, Error> {
     let (policies, project) = Policies::for_person(folder, rules)?;
-    let (wanted_layer, id) = wanted.split_once('/').map_or((None, wanted), |(l, id)| (Some(l), id));
-    let mut all = Vec::new();
-    for found in &policies.found {
-        // Only the hook knows where a plugin is, so its file is given with --rules.
-        let is_plugin =
-            matches!(rules, Rules::Only(_)) && wanted_layer == Some(Layer::Plugin.name());
-        let layer = if is_plugin { Layer::Plugin } else { found.layer(&project) };
-        for rule in &found.rules.rules {
-            let name = match &layer {
-                Layer::Project => rule.id.clone(),
-                other => format!("{}/{}", other.name(), rule.id),
-            };
-            all.push((name, layer.clone(), rule));
-        }
-    }
-    let names = |keep: &dyn Fn(&Layer) -> bool| {
-        let kept = all.iter().filter(|(_, layer, rule)| rule.id == id && keep(layer));
-        let names: indexmap::IndexSet<String> = kept.map(|(name, ..)| name.clone()).collect();
-        Vec::from_iter(names)
+    let all = named(&policies, &project, is_for_a_plugin(rules, wanted));
+    let names = |keep: &dyn Fn(&str) -> bool| {
+        let kept = all.iter().map(|(name, ..)| name).filter(|name| keep(name));
+        Vec::from_iter(kept.cloned().collect::<indexmap::IndexSet<String>>())
     };
-    let mut meant = names(&|layer| layer.name() == wanted_layer.unwrap_or(Layer::Project.name()));
-    if meant.is_empty() && wanted_layer.is_none() {
-        meant = names(&|_| true);
+    let bare = |name: &str| name.rsplit('/').next().unwrap_or_default().to_owned();
+    let mut meant = names(&|name| name == wanted.strip_prefix("project/").unwrap_or(wanted));
+    if meant.is_empty() {
+        meant = names(&|name| bare(name) == wanted);
     }
     let mut about_agents = policies.found.iter().flat_map(|found| &found.rules.agent_rules);
     Ok(match meant.as_slice() {
-        [] if about_agents.any(|rule| rule.id == id) => Err(NotWaivable::AboutAgents),
+        [] if about_agents.any(|rule| bare(&rule.id) == bare(wanted)) => {
+            Err(NotWaivable::AboutAgents)
+        }
         [] => Err(NotWaivable::Unknown {
             name: wanted.to_owned(),
             help: words::suggestion(wanted, all.iter().map(|(name, ..)| name.as_str())),
@@ -74,10 +66,90 @@ pub fn find(
             Err(NotWaivable::Refused(name.clone()))
         }
         [name] => {
-            let mut namesakes = names(&|_| true);
-            namesakes.retain(|other| other != name);
+            let namesakes = names(&|other| other != name && bare(other) == bare(name));
             Ok(Waivable { name: name.clone(), namesakes, project })
         }
         _ => Err(NotWaivable::Ambiguous(meant)),
+    })
+}
+
+/// Only the hook knows where a plugin is, so its file is given with --rules.
+fn is_for_a_plugin(rules: &Rules, name: &str) -> bool {
+    matches!(rules, Rules::Only(_)) && layer_of(name) == Some(Layer::Plugin.name())
+}
+
+/// Each rule about a command, after the name that a waiver must give it.
+fn named<'a>(
+    policies: &'a Policies,
+    project: &Path,
+    is_a_plugin: bool,
+) -> Vec<(String, &'a InForce, &'a Rule)> {
+    let mut all = Vec::new();
+    for found in &policies.found {
+        let layer = if is_a_plugin { Layer::Plugin } else { found.layer(project) };
+        for rule in &found.rules.rules {
+            let name = match layer == Layer::Project || layer_of(&rule.id).is_some() {
+                true => rule.id.clone(),
+                false => format!("{}/{}", layer.name(), rule.id),
+            };
+            all.push((name, found, rule));
+        }
+    }
+    all
+}
+
+/// What the policies in force make of a waiver.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Assessment {
+    pub standing: Standing,
+    /// The approver who signed it, or why no signature counts.
+    pub approver: Result<String, String>,
+    /// The limits that bind it in some environments only, read back.
+    pub elsewhere: Vec<String>,
+}
+
+/// Holds a waiver to the limits of every policy in force in `folder`, as a gate would.
+/// `cloud_project` is the one that it is narrowed to, if any.
+pub fn assess(
+    folder: &Path,
+    rules: &Rules,
+    waiver: &Waiver,
+    cloud_project: Option<&str>,
+) -> Result<Assessment, Error> {
+    let (policies, root) = Policies::for_person(folder, rules)?;
+    let all = named(&policies, &root, is_for_a_plugin(rules, &waiver.rule));
+    let meant = all.iter().find(|(name, ..)| *name == waiver.rule);
+    let world = Project::around(&root);
+    let terms =
+        Terms { files: policies.found.iter().map(|found| &found.rules).collect(), world: &world };
+    let binds = |limit: &Limit| {
+        limit.only_in.as_ref().is_none_or(|environment| {
+            let is_its_scope = |when: &String| {
+                !when.starts_with('!')
+                    && !when.contains("project !=")
+                    && environment.projects.iter().all(|it| when.contains(&format!("'{it}'")))
+            };
+            match cloud_project {
+                Some(project) => environment.may_hold(project),
+                None => {
+                    meant.is_some_and(|(.., rule)| rule.when.as_ref().is_some_and(is_its_scope))
+                }
+            }
+        })
+    };
+    let mut standing = terms.standing(waiver, binds);
+    if let (Some(when), Some((_, found, rule))) = (&waiver.when, meant)
+        && let Err(cause) = found.policy()?.check_condition(&rule.id, when)
+    {
+        standing = Standing::Void(format!("has a `when` that cannot be used: {cause}"));
+    }
+    let approvers: Vec<&str> = terms.files.iter().flat_map(|file| file.approvers_for("")).collect();
+    let elsewhere = terms.limits().filter(|(_, limit)| cloud_project.is_none() && !binds(limit));
+    let elsewhere: indexmap::IndexSet<String> = elsewhere.map(|(_, limit)| limit.means()).collect();
+    Ok(Assessment {
+        standing,
+        approver: terms.approver(waiver, &approvers),
+        elsewhere: Vec::from_iter(elsewhere),
     })
 }

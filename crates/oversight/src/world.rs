@@ -7,7 +7,7 @@ use gatewright_agents_cli::project::Project;
 use gatewright_guard::effects::Run;
 use gatewright_rules::facts::manifest;
 use gatewright_rules::format::Script;
-use gatewright_rules::{ScriptRun, World};
+use gatewright_rules::{Checkout, ScriptRun, World};
 use jiff::Timestamp;
 
 pub struct AgentWorld<'a> {
@@ -79,6 +79,23 @@ impl World for AgentWorld<'_> {
 
     fn git_committed(&self, path: &str) -> Result<bool, String> {
         self.consulted().git_committed(path)
+    }
+
+    fn git_deployed_to(&self) -> Result<Vec<String>, String> {
+        self.consulted().git_deployed_to()
+    }
+
+    fn checkout(&self) -> Result<Checkout, String> {
+        self.consulted().checkout()
+    }
+
+    fn signing_key(
+        &self,
+        statement: &str,
+        signature: &str,
+        keys: &[String],
+    ) -> Result<usize, String> {
+        self.project.signing_key(statement, signature, keys)
     }
 
     fn now(&self) -> Timestamp {

@@ -5,12 +5,13 @@ use indexmap::IndexMap;
 use crate::argv::Typed;
 use crate::cel::Evaluator;
 use crate::decision::{Decision, RuleResult, Status};
+use crate::deployed::Deployed;
 use crate::facts::{Facts, Flags};
 use crate::format::{Level, Rule, Script};
 
 use crate::policy::Policy;
 use crate::validate::Compiled;
-use crate::waiver::{self, Waivers};
+use crate::waiver::excuse::Excuses;
 use crate::words;
 use crate::world::{ScriptRun, World};
 
@@ -123,7 +124,14 @@ impl Policy {
                     })
                     .collect();
                 let given: Vec<&str> = typed.overrides.iter().map(|(_, flag)| *flag).collect();
-                excuse(&mut decision, &rules, setting.layer, &given, world);
+                let excuses = Excuses::new(self, setting, &given, world);
+                for (result, (rule, _)) in decision.rules.iter_mut().zip(&rules) {
+                    excuses.apply(result, rule, &facts);
+                }
+                decision.notes.extend(excuses.into_notes());
+                if command == "deploy" && only.is_none() {
+                    decision.deployments.push(self.placed(Deployed::of_command(&facts)));
+                }
             }
             Err(reason) => {
                 decision.rules = rules.iter().map(|(rule, _)| not_checked(rule, &reason)).collect();
@@ -136,6 +144,13 @@ impl Policy {
         decision.outcome =
             decision.rules.iter().map(|rule| rule.status.outcome()).max().unwrap_or_default();
         Ok(decision)
+    }
+
+    /// With the name of its environment.
+    pub(crate) fn placed(&self, deployed: Deployed) -> Deployed {
+        let environment =
+            deployed.project().and_then(|project| self.file().environment_of(project));
+        Deployed { environment: environment.map(str::to_owned), ..deployed }
     }
 
     fn unknown(&self, argv: &[String]) -> UnknownCommand {
@@ -225,57 +240,4 @@ pub(crate) fn judge(
     };
     let fix = compiled.fix.as_ref().map(|fix| fix.render(facts)).or_else(by_default);
     RuleResult { fix, undecided, ..result(rule, objection(rule), message, values) }
-}
-
-/// Applies waivers and override flags to the rules that object. No other code honours either.
-pub(crate) fn excuse(
-    decision: &mut Decision,
-    rules: &[(&Rule, &Compiled)],
-    layer: Option<&str>,
-    overrides: &[&str],
-    world: &dyn World,
-) {
-    if !decision.rules.iter().any(|result| result.status.objects()) {
-        return;
-    }
-    let waivers = world
-        .read(waiver::FILE)
-        .and_then(|text| text.map_or(Ok(Waivers::default()), |text| Waivers::parse(&text)));
-    let waivers = waivers.unwrap_or_else(|reason| {
-        decision.notes.push(format!("no waiver counts: {reason}"));
-        Waivers::default()
-    });
-    for (result, (rule, _)) in
-        decision.rules.iter_mut().zip(rules).filter(|(result, _)| result.status.objects())
-    {
-        let name = layer.map_or_else(|| rule.id.clone(), |layer| format!("{layer}/{}", rule.id));
-        match waivers.latest(&name) {
-            Some(_) if !rule.is_waivable() => {
-                decision.notes.push(format!("{} cannot be waived; its waiver is ignored", rule.id))
-            }
-            Some(waiver) if waiver.has_expired(world.now()) => {
-                decision
-                    .notes
-                    .push(format!("the waiver for {} expired after {}", rule.id, waiver.until));
-            }
-            Some(waiver) => {
-                (result.status, result.waiver) = (Status::Waived, Some(waiver.clone()));
-                continue;
-            }
-            None if waivers.latest(&rule.id).is_some() => decision.notes.push(format!(
-                "the waiver for {} is for the project's own policy, and does not lift {name}",
-                rule.id
-            )),
-            None => {}
-        }
-        match &rule.override_flag {
-            Some(flag) if overrides.contains(&flag.as_str()) => {
-                (result.status, result.overridden_by) = (Status::Overridden, Some(flag.clone()));
-            }
-            Some(flag) => {
-                decision.notes.push(format!("{flag} overrides {}, and is logged", rule.id))
-            }
-            None => {}
-        }
-    }
 }

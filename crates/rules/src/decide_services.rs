@@ -6,8 +6,9 @@ use indexmap::IndexMap;
 
 use crate::argv::Typed;
 use crate::cel::{Evaluator, Node};
-use crate::decide::{DOES_NOT_APPLY, Setting, excuse, judge, not_checked, result};
+use crate::decide::{DOES_NOT_APPLY, Setting, judge, not_checked, result};
 use crate::decision::{Decision, RuleResult, Status};
+use crate::deployed::Deployed;
 use crate::facts::{Facts, Flags};
 use crate::format::{Rule, Script};
 use crate::options::{CommandSpec, OptionKind};
@@ -15,6 +16,7 @@ use crate::policy::Policy;
 use crate::service::{Fact, OPEN, SETTINGS, SOURCE, Service};
 use crate::validate::Compiled;
 use crate::value::partial::KEPT;
+use crate::waiver::excuse::Excuses;
 use crate::words;
 use crate::world::{ScriptRun, World};
 
@@ -22,6 +24,9 @@ const DEPLOY: &str = "deploy";
 
 /// Past this many, a rule's objections are given as one, which lists their addresses.
 const MAX_IN_FULL: usize = 20;
+
+/// The log keeps the facts of this many services of one command.
+const MAX_RECORDED: usize = 50;
 
 /// These say which service is meant, so giving them changes nothing about it.
 const NAMING: [&str; 4] = ["project", "region", "service_name", "deployment_target"];
@@ -45,22 +50,24 @@ impl Policy {
         let typed = Typed::default();
         let facts = Facts::new(world, DEPLOY, Flags { spec, typed: &typed });
         let mut tallies: Vec<Tally> = self.deploy_rules().map(Tally::new).collect();
+        let overrides: Vec<&str> = deploy.overrides.iter().map(String::as_str).collect();
+        let excuses = Excuses::new(self, setting, &overrides, world);
         for service in deploy.services {
             facts.turn_to(service);
             for tally in &mut tallies {
-                tally.add(service, &facts, setting);
+                tally.add(service, &facts, setting, &excuses);
             }
         }
-        let mut rules = Vec::new();
-        for tally in tallies {
-            let rule = (tally.rule, tally.compiled);
-            for result in tally.results() {
-                rules.push(rule);
-                decision.rules.push(result);
-            }
-        }
-        let overrides: Vec<&str> = deploy.overrides.iter().map(String::as_str).collect();
-        excuse(&mut decision, &rules, setting.layer, &overrides, world);
+        decision.rules = tallies.into_iter().flat_map(Tally::results).collect();
+        decision.notes.extend(excuses.into_notes());
+        let recorded = deploy.services.iter().take(MAX_RECORDED);
+        decision.deployments =
+            recorded.map(|service| self.placed(Deployed::of_service(service))).collect();
+        // It stands for the rest, so that a replay does not take them to have met every rule.
+        let rest = Service::new(Fact::Kept);
+        decision
+            .deployments
+            .extend((deploy.services.len() > MAX_RECORDED).then(|| Deployed::of_service(&rest)));
         decision.outcome =
             decision.rules.iter().map(|rule| rule.status.outcome()).max().unwrap_or_default();
         decision
@@ -74,7 +81,7 @@ impl Policy {
         Some(compiled.nodes().into_iter().flat_map(|node| settings_of(node, spec)).collect())
     }
 
-    fn deploy_rules(&self) -> impl Iterator<Item = (&Rule, &Compiled)> {
+    pub(crate) fn deploy_rules(&self) -> impl Iterator<Item = (&Rule, &Compiled)> {
         self.rules().filter(|(_, compiled)| compiled.commands.iter().any(|name| name == DEPLOY))
     }
 }
@@ -86,6 +93,8 @@ struct Tally<'a> {
     objections: Vec<RuleResult>,
     /// The addresses of further services that it objects to.
     more: Vec<&'a str>,
+    /// The gravest of their results.
+    gravest: Option<RuleResult>,
     /// The result for the first service that meets it, or else for the first out of its scope.
     first: Option<RuleResult>,
     met: usize,
@@ -96,10 +105,10 @@ struct Tally<'a> {
 impl<'a> Tally<'a> {
     fn new((rule, compiled): (&'a Rule, &'a Compiled)) -> Self {
         let (objections, more, runs) = Default::default();
-        Self { rule, compiled, objections, more, first: None, met: 0, runs }
+        Self { rule, compiled, objections, more, gravest: None, first: None, met: 0, runs }
     }
 
-    fn add(&mut self, service: &'a Service, facts: &Facts, setting: Setting) {
+    fn add(&mut self, service: &'a Service, facts: &Facts, setting: Setting, excuses: &Excuses) {
         let has_passed = self.met > 0;
         // Putting an answer into words takes longer than finding it, and most are never shown.
         match self.foreseen(facts) {
@@ -108,6 +117,7 @@ impl<'a> Tally<'a> {
             _ => {}
         }
         let mut result = self.judge(service, facts, setting);
+        excuses.apply(&mut result, self.rule, facts);
         if let Some(address) = &service.address {
             result.message = format!("{address}: {}", result.message);
             result.values.shift_insert(0, "resource".to_owned(), address.clone());
@@ -116,9 +126,19 @@ impl<'a> Tally<'a> {
             Status::Pass if has_passed => self.met += 1,
             Status::Pass => (self.first, self.met) = (Some(result), 1),
             Status::Skip => drop(self.first.get_or_insert(result)),
-            _ if self.objections.iter().any(|old| old.message == result.message) => {}
+            _ if self
+                .objections
+                .iter()
+                .any(|old| (old.status, &old.message) == (result.status, &result.message)) => {}
             _ if self.objections.len() < MAX_IN_FULL => self.objections.push(result),
-            _ => self.more.push(service.address.as_deref().unwrap_or_default()),
+            _ => {
+                self.more.push(service.address.as_deref().unwrap_or_default());
+                let earlier = self
+                    .gravest
+                    .take()
+                    .filter(|old| old.status.outcome() >= result.status.outcome());
+                self.gravest = earlier.or(Some(result));
+            }
         }
     }
 
@@ -184,10 +204,16 @@ impl<'a> Tally<'a> {
     }
 
     fn results(mut self) -> Vec<RuleResult> {
-        if let Some(last) = self.objections.last().filter(|_| !self.more.is_empty()) {
+        if let Some(gravest) = self.gravest {
             self.more.dedup();
             let message = format!("it also objects to {}", words::listing(&self.more, "and"));
-            self.objections.push(result(self.rule, last.status, message, IndexMap::new()));
+            self.objections.push(RuleResult {
+                message,
+                values: IndexMap::new(),
+                fix: None,
+                undecided: false,
+                ..gravest
+            });
         }
         if !self.objections.is_empty() {
             return self.objections;

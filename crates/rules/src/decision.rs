@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use crate::deployed::Deployed;
 use crate::outcome::Outcome;
 use crate::waiver::Waiver;
 
@@ -17,13 +18,23 @@ pub struct Decision {
     /// The command line to run: as typed, less the policy's own override flags.
     #[serde(skip)]
     pub handoff: Vec<String>,
+    /// What the command would deploy, for the log.
+    #[serde(skip)]
+    pub deployments: Vec<Deployed>,
 }
 
 impl Decision {
     /// A decision on a command that no rule has met yet.
     pub fn of(command: &str) -> Self {
-        let (rules, notes, handoff) = Default::default();
-        Self { command: command.to_owned(), outcome: Outcome::Allow, rules, notes, handoff }
+        let (rules, notes, handoff, deployments) = Default::default();
+        Self {
+            command: command.to_owned(),
+            outcome: Outcome::Allow,
+            rules,
+            notes,
+            handoff,
+            deployments,
+        }
     }
 }
 

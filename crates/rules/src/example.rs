@@ -211,6 +211,10 @@ impl World for ExampleWorld<'_> {
         Ok(!self.git()?.untracked.iter().any(is_inside) && self.exists(path))
     }
 
+    fn git_deployed_to(&self) -> Result<Vec<String>, String> {
+        Ok(self.git()?.deployed_to.clone())
+    }
+
     fn now(&self) -> Timestamp {
         self.example.time()
     }

@@ -6,12 +6,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::AgentRule;
+use crate::inherit::{Definitions, Pin};
 use crate::options::OptionTable;
+use crate::waiver::Limit;
 use crate::world::Git;
 use crate::yaml::{inline_list, inline_map};
 
 /// The newest format that this release reads. It writes [`RulesFile::needed_version`].
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// The name of the rules file in a project and in an extension.
 pub const RULES_FILE: &str = "policy.rules.yaml";
@@ -32,7 +34,7 @@ pub const INFRA_COMMANDS: [&str; 2] = ["infra.cicd", "infra.single-project"];
 #[serde(deny_unknown_fields)]
 pub struct RulesFile {
     /// The version of this format.
-    #[schemars(range(min = 1, max = 2))]
+    #[schemars(range(min = 1, max = 3))]
     pub version: u32,
     /// A title for the policy.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -47,6 +49,18 @@ pub struct RulesFile {
     /// rules on `deploy`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub gate_infra: bool,
+    /// The inherited layers, the outermost first. Their entries have ids such as `acme/region`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extends: Vec<Pin>,
+    /// What the policy defines. Written by `draft`.
+    #[serde(default, skip_serializing_if = "Definitions::is_empty")]
+    pub definitions: Definitions,
+    /// Who may approve, each as a name and a public SSH key. From the policy's front matter.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub approvers: Vec<String>,
+    /// What a waiver must meet to count.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub waiver_limits: Vec<Limit>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<Rule>,
     /// What coding agents may not do, or must ask about.
@@ -77,7 +91,7 @@ impl RulesFile {
 
     /// Whether the commands of [`INFRA_COMMANDS`] get a gate, for the sake of the rules on `deploy`.
     pub fn gates_infra(&self) -> bool {
-        self.gate_infra && self.covers_deploy()
+        (self.gate_infra || self.extends.iter().any(|pin| pin.gate_infra)) && self.covers_deploy()
     }
 
     pub fn covers_deploy(&self) -> bool {
@@ -97,19 +111,13 @@ impl RulesFile {
 
     /// `wanted`, with a number after it if some rule has that id already.
     pub fn free_id(&self, wanted: &str) -> String {
-        let taken = || {
-            self.rules
-                .iter()
-                .map(|rule| &rule.id)
-                .chain(self.agent_rules.iter().map(|rule| &rule.id))
-        };
         let mut ids = std::iter::once(wanted.to_owned())
             .chain((2..).map(|number| format!("{wanted}-{number}")));
-        ids.find(|id| taken().all(|other| other != id)).unwrap_or_default()
+        ids.find(|id| self.ids().all(|other| other != id)).unwrap_or_default()
     }
 
     pub fn enforces_anything(&self) -> bool {
-        self.concerns_the_cli() || !self.agent_rules.is_empty()
+        self.concerns_the_cli() || !self.agent_rules.is_empty() || !self.waiver_limits.is_empty()
     }
 }
 
@@ -121,6 +129,10 @@ impl Default for RulesFile {
             description: None,
             rationale: None,
             gate_infra: false,
+            extends: Vec::new(),
+            definitions: Definitions::default(),
+            approvers: Vec::new(),
+            waiver_limits: Vec::new(),
             rules: Vec::new(),
             agent_rules: Vec::new(),
             added_commands: Vec::new(),
@@ -284,6 +296,15 @@ pub enum Expect {
 }
 
 impl Level {
+    /// How a rule's read-back starts.
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Warn => "Warns about",
+            Self::Ask => "Asks a person before",
+            Self::Block => "Blocks",
+        }
+    }
+
     /// What an example expects where a rule of this level objects.
     pub fn objection(self) -> Expect {
         match self {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use crate::agents::AgentRule;
-use crate::cel::Node;
+use crate::cel::{self, Mistake, Node};
 use crate::diagnostic::InvalidRules;
 use crate::format::{Rule, RulesFile, VERSION};
 use crate::validate::{self, Compiled};
@@ -22,7 +22,7 @@ pub struct Policy {
 impl RulesFile {
     /// Whether the rules about agents can be used, which is quicker to tell than checking all.
     pub fn has_sound_agent_rules(&self) -> bool {
-        self.agent_rules.iter().all(AgentRule::is_sound)
+        self.agent_rules.iter().all(AgentRule::is_sound) && self.edited_layer().is_none()
     }
 
     /// Reads the structure without checking the rules. `name` is the file's name in errors.
@@ -78,6 +78,20 @@ impl Policy {
     /// Identifies these rules in the decision log.
     pub fn digest(&self) -> String {
         format!("sha256:{}", digest(&self.text))
+    }
+
+    /// Checks a condition against each command of the rule with this id.
+    pub fn check_condition(&self, id: &str, condition: &str) -> Result<(), String> {
+        let commands = self
+            .rules()
+            .filter(|(rule, _)| rule.id == id)
+            .flat_map(|(_, compiled)| &compiled.commands);
+        for spec in commands.filter_map(|name| self.file.cli.commands.get(name)) {
+            if let Err(Mistake { message, help, .. }) = cel::condition(condition, spec) {
+                return Err(help.iter().fold(message, |text, help| format!("{text}; {help}")));
+            }
+        }
+        Ok(())
     }
 
     /// The commands that rules name, each once, by the names that the option table uses.

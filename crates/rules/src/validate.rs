@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::approval::Approver;
 use crate::cel::{self, Mistake, Node, Template};
 use crate::diagnostic::Problem;
 use crate::format::{Example, Rule, RulesFile};
@@ -78,9 +79,37 @@ fn check_name(key: &'static str, name: &str) -> Result<(), Fault> {
     ))
 }
 
+/// An inherited entry's id has its layer before it.
+fn check_id(id: &str) -> Result<(), Fault> {
+    id.splitn(2, '/').try_for_each(|name| check_name("id", name))
+}
+
+/// The parts that say who may excuse a rule, and where the inherited ones came from.
+fn check_governance(file: &RulesFile) -> impl Iterator<Item = Fault> {
+    let edited = file.edited_layer().map(|layer| {
+        let mistake = Mistake::new(
+            format!("the inherited layer `{layer}` was edited, and a project can only add to it"),
+            layer,
+        );
+        ("extends", mistake.help("restore the file from git, or run `gatewright update`"))
+    });
+    let limits = file.waiver_limits.iter().filter_map(|limit| {
+        Some((
+            "waiver_limits",
+            Mistake::new(format!("in the limit {}, {}", limit.id, limit.mistake()?), &limit.id),
+        ))
+    });
+    let approvers = file
+        .approvers
+        .iter()
+        .filter_map(|line| Some(("approvers", Mistake::new(Approver::parse(line).err()?, line))));
+    edited.into_iter().chain(limits).chain(approvers)
+}
+
 /// Compiles every rule, or lists every problem.
 pub(crate) fn compile_all(file: &RulesFile) -> Result<Vec<Compiled>, Vec<Problem>> {
     let (mut compiled, mut problems, mut ids) = (Vec::new(), Vec::new(), HashSet::new());
+    problems.extend(check_governance(file).map(Problem::in_file));
     for (place, rule) in file.rules.iter().enumerate() {
         if !ids.insert(&rule.id) {
             let mistake = Mistake::new("another rule has the same id", &rule.id)
@@ -95,7 +124,7 @@ pub(crate) fn compile_all(file: &RulesFile) -> Result<Vec<Compiled>, Vec<Problem
     for rule in &file.agent_rules {
         let repeated = (!ids.insert(&rule.id))
             .then(|| Mistake::new(format!("another rule has the id `{}`", rule.id), &rule.id));
-        let misnamed = check_name("id", &rule.id).err().map(|(_, mistake)| mistake);
+        let misnamed = check_id(&rule.id).err().map(|(_, mistake)| mistake);
         let mistake = repeated.or(misnamed).or_else(|| rule.mistake());
         let mistake = mistake.or_else(|| Some(compile(&rule.deploy_ban()?, &file.cli).err()?.1));
         problems.extend(mistake.map(|mistake| Problem::in_file(("agent_rules", mistake))));
@@ -113,7 +142,7 @@ pub(crate) fn compile_all(file: &RulesFile) -> Result<Vec<Compiled>, Vec<Problem
 }
 
 pub(crate) fn compile(rule: &Rule, table: &OptionTable) -> Result<Compiled, Fault> {
-    check_name("id", &rule.id)?;
+    check_id(&rule.id)?;
     if rule.require.is_some() == rule.script.is_some() {
         return Err(("id", Mistake::new("a rule needs either `require` or `script`", &rule.id)));
     }

@@ -39,8 +39,64 @@ pub trait World {
     fn git_committed(&self, _path: &str) -> Result<bool, String> {
         Err(NO_HISTORY.to_owned())
     }
+    /// The cloud projects that this very code has been deployed to.
+    fn git_deployed_to(&self) -> Result<Vec<String>, String> {
+        Err(NO_HISTORY.to_owned())
+    }
+    fn checkout(&self) -> Result<Checkout, String> {
+        Err(NO_HISTORY.to_owned())
+    }
+    /// The place among `keys` of the one that made an SSH signature over `statement`.
+    fn signing_key(
+        &self,
+        _statement: &str,
+        _signature: &str,
+        _keys: &[String],
+    ) -> Result<usize, String> {
+        Err("a signature cannot be checked from here".to_owned())
+    }
     fn now(&self) -> Timestamp;
     fn run_script(&self, script: &Script, argv: &[String]) -> ScriptRun;
+}
+
+/// Which code a project's folder holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Checkout {
+    /// As in `acme/shop`, from the remote `origin`, or else from CI.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repository: Option<String>,
+    /// The project's place in it, unless that is the top.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// Whether a tracked file of the project differs from the commit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub modified: bool,
+}
+
+impl Checkout {
+    /// The project's name in every clone, as in `acme/shop//agents/desk`.
+    pub fn project(&self) -> Result<String, String> {
+        let repository = self
+            .repository
+            .as_ref()
+            .ok_or("the repository has no remote called origin, so it has no name")?;
+        Ok(self.folder.iter().fold(repository.clone(), |name, folder| format!("{name}//{folder}")))
+    }
+
+    /// The commit, if that is what the folder holds.
+    pub fn clean_commit(&self) -> Result<&str, String> {
+        let commit = self.commit.as_deref().ok_or("the project has no commit")?;
+        if self.modified {
+            Err("tracked files differ from the commit".to_owned())
+        } else {
+            Ok(commit)
+        }
+    }
 }
 
 /// How a script rule ended.
@@ -72,6 +128,9 @@ pub struct Git {
     /// The example's files that are left out of the commit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub untracked: Vec<String>,
+    /// The cloud projects that the commit has been deployed to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deployed_to: Vec<String>,
 }
 
 impl Default for Git {
@@ -83,6 +142,7 @@ impl Default for Git {
             tags: Vec::new(),
             pushed: false,
             untracked: Vec::new(),
+            deployed_to: Vec::new(),
         }
     }
 }

@@ -57,17 +57,65 @@ pub fn apply(
     judged: &Report,
     project: &Path,
 ) -> Result<Applied, Error> {
-    let starters = Contents::read(&source.join(DATA))?;
-    let mut applied = install(runner, source, judged, project, false)?;
-    for (path, content) in starters.0 {
+    let applied = install(runner, source, judged, project, false)?;
+    let (copied, kept) = copy_starters(source, project)?;
+    Ok(Applied { copied, kept, ..applied })
+}
+
+/// Gives the paths of the starter files that were copied, and of those that the project had.
+pub fn copy_starters(
+    extension: &Path,
+    project: &Path,
+) -> Result<(Vec<String>, Vec<String>), Error> {
+    let (mut copied, mut kept) = (Vec::new(), Vec::new());
+    for (path, content) in Contents::read(&extension.join(DATA))?.0 {
         if project.join(&path).symlink_metadata().is_ok() {
-            applied.kept.push(path);
+            kept.push(path);
         } else {
             files::write_atomic(&project.join(&path), content)?;
-            applied.copied.push(path);
+            copied.push(path);
         }
     }
-    Ok(applied)
+    Ok((copied, kept))
+}
+
+/// Puts a judged policy in the place of a project's copy of it. The CLI is asked to confirm only
+/// if the manifest changes, since nothing else bears on which commands reach the gate.
+pub fn renew(
+    runner: &mut Runner,
+    name: &str,
+    contents: &Contents,
+    root: &Path,
+) -> Result<(), Error> {
+    let (scope, copy) = (readable_scope(root)?, root.join(COPIES).join(name));
+    if std::fs::read(copy.join(MANIFEST)).ok().as_ref() == contents.0.get(MANIFEST) {
+        return replace_copy(&copy, contents);
+    }
+    let manifest: Manifest = extension::parse(&String::from_utf8_lossy(
+        contents.0.get(MANIFEST).map_or(&[][..], Vec::as_slice),
+    ))
+    .map_err(Error::Refused)?;
+    let gated: Vec<&str> = manifest.gated().collect();
+    Backup::around(&scope, name, || {
+        arrange(&scope, name, &gated)?;
+        replace_copy(&copy, contents)?;
+        refuse_shadows(root, &gated)?;
+        confirm(
+            runner,
+            name,
+            &manifest.claims().map(|(claim, _)| claim.to_owned()).collect::<Vec<_>>(),
+            root,
+        )
+    })
+}
+
+/// `extension add` deletes a copy before it renames the new one, and a kill in between would
+/// leave the gate off. So a gate that is on is replaced here, with what the CLI would have written.
+fn replace_copy(copy: &Path, contents: &Contents) -> Result<(), Error> {
+    let mut stamped = contents.clone();
+    stamped.0.insert(seal::FILE.to_owned(), seal::of(contents).into_bytes());
+    stamped.0.insert(extension::STAMP.to_owned(), contents.stamp().into_bytes());
+    Ok(extension::replace_folder(copy, |staged| stamped.write_into(staged))?)
 }
 
 /// Like [`apply`], for every project of this user. `scope` is [`project::user_scope`].
@@ -104,16 +152,34 @@ fn install(
     let mut add = judge::add(inside.unwrap_or(&source));
     add.arguments.extend(is_global.then(|| "--global".to_owned()));
 
+    let recorded = match inside {
+        None if !is_global => extension::recorded::from_elsewhere(&name),
+        _ => format!("local@{}", inside.unwrap_or(&source).display()),
+    };
+    let is_local = |old: &Extension| {
+        old.record
+            .as_ref()
+            .and_then(|it| it.source.as_ref())
+            .is_some_and(|it| it.starts_with("local@"))
+    };
+    let is_live = !gated.is_empty()
+        && scope.extensions.iter().any(|old| old.name == name && old.is_policy() && is_local(old));
+
     let arranged = Backup::around(&scope, &name, || {
         let arranged = arrange(&scope, &name, &gated)?;
-        let added = runner.run(&add.for_user().inside(&folder))?;
-        if added.code != 0 {
-            let reason = "the project is unchanged, because the CLI refused";
-            return Err(Error::Refused(with_words(reason, &added)));
+        if is_live {
+            replace_copy(&root.join(COPIES).join(&name), &Contents::read(&source)?)?;
+        } else {
+            let added = runner.run(&add.for_user().inside(&folder))?;
+            if added.code != 0 {
+                let reason = "the project is unchanged, because the CLI refused";
+                return Err(Error::Refused(with_words(reason, &added)));
+            }
         }
         if !gated.is_empty() {
             // Should an update bring back a parked override, the gate still comes first.
             list::put_first(root, &name)?;
+            list::set_source(root, &name, &recorded)?;
             let copy = root.join(COPIES).join(&name);
             files::write_atomic(&copy.join(seal::FILE), seal::of(&Contents::read(&copy)?))?;
         }

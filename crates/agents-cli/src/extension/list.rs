@@ -40,6 +40,13 @@ pub fn put_first(scope_root: &Path, name: &str) -> Result<(), Error> {
     edit(scope_root, |records| records.sort_by_key(|record| !is_named(record, name)))
 }
 
+pub fn set_source(scope_root: &Path, name: &str, source: &str) -> Result<(), Error> {
+    edit(scope_root, |records| {
+        let own = records.iter_mut().filter(|record| is_named(record, name));
+        own.filter_map(|record| record.get_mut("source")).for_each(|old| *old = source.into());
+    })
+}
+
 pub fn remove(scope_root: &Path, name: &str) -> Result<(), Error> {
     edit(scope_root, |records| records.retain(|record| !is_named(record, name)))
 }

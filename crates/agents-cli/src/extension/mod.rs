@@ -2,7 +2,7 @@
 
 pub(crate) mod list;
 pub(crate) mod parking;
-mod recorded;
+pub(crate) mod recorded;
 pub(crate) mod scope;
 pub(crate) mod seal;
 
@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use gatewright_exec::files::{self, FileError};
 use gatewright_rules::format::RULES_FILE;
-use gatewright_rules::{Policy, yaml};
+use gatewright_rules::{Policy, digest, yaml};
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -32,7 +32,7 @@ pub const DATA: &str = "data";
 /// The file that the CLI adds to each copy.
 pub const STAMP: &str = ".agents-cli-extension-sha";
 /// Where an extension keeps its own gatewright, if it has one.
-pub(crate) const BINARY: &str = if cfg!(windows) { "bin/gatewright.exe" } else { "bin/gatewright" };
+pub const BINARY: &str = if cfg!(windows) { "bin/gatewright.exe" } else { "bin/gatewright" };
 
 /// The parts of a manifest that Gatewright writes or looks at.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -148,7 +148,7 @@ fn read_exactly(path: &Path) -> Result<Option<String>, String> {
 }
 
 /// Reads YAML in which an empty document stands for the default.
-fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T, String> {
+pub(crate) fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T, String> {
     if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
         return Err(format!("line {} is a merge marker", index + 1));
     }
@@ -203,6 +203,19 @@ impl Contents {
         replace_folder(folder, |staged| self.write_into(staged))
     }
 
+    /// The digest that the CLI stamps a copy of these files with.
+    pub(crate) fn stamp(&self) -> String {
+        let mut files: Vec<_> = self.0.iter().collect();
+        // The CLI takes a folder's files before its subfolders.
+        files.sort_by_key(|(path, _)| Path::new(*path).parent());
+        digest(
+            files
+                .iter()
+                .map(|(path, bytes)| format!("{path}\0{}\0", digest(bytes)))
+                .collect::<String>(),
+        )
+    }
+
     pub(crate) fn write_into(&self, folder: &Path) -> Result<(), FileError> {
         self.0.iter().try_for_each(|(path, content)| stage::write(&folder.join(path), content))?;
         #[cfg(unix)]
@@ -229,6 +242,10 @@ pub(crate) fn replace_folder(
     let (new, old) = (staging.path().join("new"), staging.path().join("old"));
     fill(&new)?;
     let swap = || {
+        // In one step, so that a kill cannot leave a gate with no folder.
+        if files::exchange(&new, folder).is_ok() {
+            return Ok(());
+        }
         if folder.exists() {
             fs::rename(folder, &old)?;
         }

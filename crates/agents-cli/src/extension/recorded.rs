@@ -7,6 +7,12 @@ use gatewright_rules::format::{RULES_FILE, RulesFile};
 use super::{COPIES, LIST, MANIFEST, Manifest, list};
 use crate::error::Error;
 
+/// The source of a copy that was applied from outside its project, since that path would mean
+/// nothing in a clone. It names the copy itself. The `./` tells it from a policy compiled in place.
+pub(crate) fn from_elsewhere(name: &str) -> String {
+    format!("local@./{COPIES}/{name}")
+}
+
 #[derive(Clone, Debug)]
 pub struct Recorded {
     pub name: String,
@@ -26,13 +32,20 @@ impl Recorded {
     }
 
     pub(crate) fn new(scope: &Path, record: &list::Record) -> Self {
-        let source = record.source.as_deref().and_then(|source| source.strip_prefix("local@"));
+        let source =
+            record.source.as_deref().filter(|source| *source != from_elsewhere(&record.name));
+        let source = source.and_then(|source| source.strip_prefix("local@"));
         Self {
             name: record.name.clone(),
             folder: scope.join(COPIES).join(&record.name),
             source: source.map(|source| scope.join(source)),
             scope: scope.to_owned(),
         }
+    }
+
+    /// The folder that it was applied from, if that is known.
+    pub fn source(&self) -> Option<&Path> {
+        self.source.as_deref()
     }
 
     /// For a copy with no rules file: whether it may have lost one.

@@ -67,12 +67,7 @@ fn check_stamp(copy: &Path) -> State {
     else {
         return State::Broken;
     };
-    let mut files: Vec<_> = contents.0.iter().collect();
-    // The CLI takes a folder's files before its subfolders.
-    files.sort_by_key(|(path, _)| Path::new(*path).parent());
-    let listing: String =
-        files.iter().map(|(path, bytes)| format!("{path}\0{}\0", digest(bytes))).collect();
-    if digest(listing) == stamp.trim() {
+    if contents.stamp() == stamp.trim() {
         State::Intact(contents.0.into_keys().collect())
     } else {
         State::Broken

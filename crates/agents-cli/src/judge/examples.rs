@@ -54,7 +54,9 @@ impl Judge<'_> {
                     .ok_or_else(|| with_words("the gate gave no decision", answer))
             })?;
         }
-        for rule in &policy.file().rules {
+        let unproved: Vec<&Rule> =
+            policy.file().rules.iter().filter(|rule| !self.proved.has(policy, rule)).collect();
+        for rule in unproved {
             if rule.examples.is_empty() {
                 self.note(format!(
                     "{} has no examples, so only its interception is proved.",

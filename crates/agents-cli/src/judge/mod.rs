@@ -5,12 +5,14 @@
 
 mod claims;
 mod examples;
+mod proved;
 mod report;
 mod trial;
 
 use std::path::{Path, PathBuf};
 
 use gatewright_rules::{secrets, words};
+pub use proved::Proved;
 pub use report::{Event, Report, Step, StepKind, Verdict};
 
 use crate::error::Error;
@@ -29,6 +31,8 @@ pub struct Judge<'a> {
     report: Report,
     /// Whether the gates run a program other than this one, which is then held in like a script.
     has_foreign_gate: bool,
+    /// The rules whose examples need not run again.
+    proved: Proved,
 }
 
 impl<'a> Judge<'a> {
@@ -47,7 +51,14 @@ impl<'a> Judge<'a> {
             steps: Vec::new(),
         };
         runner.reset()?;
-        let mut judge = Self { runner, confine, on_event, report, has_foreign_gate: false };
+        let mut judge = Self {
+            runner,
+            confine,
+            on_event,
+            report,
+            has_foreign_gate: false,
+            proved: Proved::default(),
+        };
         let network = if judge.report.offline {
             "with no network"
         } else {
@@ -58,6 +69,11 @@ impl<'a> Judge<'a> {
             judge.report.cli_version
         ));
         Ok(judge)
+    }
+
+    /// Leaves out the examples of these rules.
+    pub fn knowing(self, proved: &Proved) -> Self {
+        Self { proved: proved.clone(), ..self }
     }
 
     /// Judges an extension that has not been written anywhere yet.

@@ -46,6 +46,8 @@ checks! {
     PIPELINE "pipeline" Error "A pipeline runs a gated command where the gate cannot run";
     UNGATED "ungated-deploy" Error "A pipeline deploys by another tool, with no gate";
     STALE "stale" Error "The rules in force are not the reviewed ones";
+    NOT_INHERITED "not-inherited" Error "The project holds none of the required rules";
+    BEHIND "behind" Error "The project lacks some of the required rules, or has them in an older form";
     NOT_LIVE "not-live" Error "The real CLI does not reach the gate";
     OPEN_ROUTE "open-route" Warning "A command that the policy does not cover has a like effect";
     UPLOAD "not-uploaded" Warning "A build submitted from this folder would lack the copy";
@@ -54,6 +56,7 @@ checks! {
     WAIVED "waived" Warning "A rule is waived";
     UNCHECKED "unchecked" Warning "Something could not be checked";
     DEAD_WAIVER "dead-waiver" Note "A waiver has expired, or never counted";
+    ACCEPTED "accepted" Note "The project has accepted a warning, and recorded why";
 }
 
 impl Serialize for Check {
@@ -91,6 +94,11 @@ impl Finding {
 
     pub(super) fn on_line(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
+    }
+
+    /// A waiver has a reason and an end of its own, and must stay in view.
+    pub fn can_be_accepted(&self) -> bool {
+        self.check.severity == Severity::Warning && self.check != WAIVED
     }
 
     pub fn is_error(&self) -> bool {

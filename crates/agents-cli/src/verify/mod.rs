@@ -7,19 +7,22 @@ mod ignored;
 mod live;
 mod machine;
 mod pipelines;
+mod required;
 mod routes;
 mod rules;
 mod steps;
+mod waivers;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use copies::{Gate, Inspected, Parsed};
+use finding::{BEHIND, IGNORED, NESTED, NO_PROJECT, NOT_APPLIED, PIPELINE, UNGATED};
 pub use finding::{CHECKS, Check, Finding, Severity};
-use finding::{NESTED, NO_PROJECT, NOT_APPLIED};
 pub use folders::projects_beneath;
 use gatewright_rules::Policy;
 use gatewright_rules::facts::manifest;
+use gatewright_rules::format::RulesFile;
 use jiff::Timestamp;
 pub use live::ask_cli;
 use machine::Machine;
@@ -35,9 +38,22 @@ pub struct Verified {
     pub project: PathBuf,
     /// Whether there is a policy, and no finding is an error.
     pub live: bool,
+    pub state: State,
     pub policies: Vec<Installed>,
     /// The gravest first.
     pub findings: Vec<Finding>,
+}
+
+/// Why a policy is not live, in a word. The gravest is the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    Live,
+    /// The gate holds here, and a pipeline or a clone would go without it.
+    MissingFromCi,
+    /// The gate holds, with less than the required rules.
+    Behind,
+    Off,
 }
 
 /// A compiled policy that applies to a project.
@@ -54,8 +70,13 @@ pub struct Installed {
 
 impl Verified {
     fn new(project: &Path, policies: Vec<Installed>, findings: Vec<Finding>) -> Self {
-        let mut verified =
-            Self { project: project.to_owned(), live: false, policies, findings: Vec::new() };
+        let mut verified = Self {
+            project: project.to_owned(),
+            live: false,
+            state: State::Off,
+            policies,
+            findings: Vec::new(),
+        };
         verified.add(findings);
         verified
     }
@@ -70,7 +91,15 @@ impl Verified {
             }
         }
         self.findings.sort_by_key(|finding| finding.check.severity);
-        self.live = !self.policies.is_empty() && !self.findings.iter().any(Finding::is_error);
+        let state_of = |finding: &Finding| match finding.check {
+            _ if !finding.is_error() => State::Live,
+            check if [PIPELINE, UNGATED, IGNORED].contains(&check) => State::MissingFromCi,
+            check if check == BEHIND => State::Behind,
+            _ => State::Off,
+        };
+        let least = if self.policies.is_empty() { State::Off } else { State::Live };
+        self.state = self.findings.iter().map(state_of).fold(least, State::max);
+        self.live = self.state == State::Live;
     }
 }
 
@@ -82,6 +111,7 @@ pub struct Verifier {
     parsed: Parsed,
     pipelines: steps::Known,
     expected: Option<Policy>,
+    required: Option<RulesFile>,
     now: Timestamp,
 }
 
@@ -99,8 +129,14 @@ impl Verifier {
             parsed,
             pipelines: steps::Known::default(),
             expected,
+            required: None,
             now,
         }
+    }
+
+    /// Each project must then hold at least these layers.
+    pub fn requiring(self, required: Option<RulesFile>) -> Self {
+        Self { required, ..self }
     }
 
     /// Verifies the project around each folder or, where there is none, the projects beneath it.
@@ -118,6 +154,22 @@ impl Verifier {
     }
 
     fn project(&self, root: &Path, is_project: bool) -> Verified {
+        // Rules that are only about agents need no gate, and so no agents-cli project.
+        if let Some(required) =
+            self.required.as_ref().filter(|it| !it.concerns_the_cli() && !is_project)
+        {
+            let own = Installed {
+                extension: "rules".to_owned(),
+                scope: "project",
+                commands: Vec::new(),
+                rules_digest: None,
+            };
+            return Verified::new(
+                root,
+                vec![own],
+                Vec::from_iter(required::finding(root, &[], required)),
+            );
+        }
         let scope = if is_project { Scope::load(root) } else { Scope::default() };
         let own = is_project.then(|| copies::inspect(&scope, false, &self.parsed));
         let Inspected { gates: own, mut findings } = own.unwrap_or_default();
@@ -142,10 +194,12 @@ impl Verifier {
             findings.extend(routes::shadowed(&[&scope, &self.user], &gates));
             findings.extend(routes::open(&[&scope, &self.user], &gates));
             findings.extend(rules::stale(&tree, &gates, self.expected.as_ref()));
-            findings.extend(rules::waivers(&tree, &gates, self.now));
+            findings
+                .extend(self.required.as_ref().and_then(|it| required::finding(root, &gates, it)));
             findings.extend(ignored::findings(&tree, &own, &self.machine));
             findings.extend(pipelines::findings(&tree, &gates, &self.pipelines));
             findings.extend(tree.nested.iter().filter_map(|inner| self.nested(root, inner)));
+            waivers::review(&tree, &gates, self.now, &mut findings);
         }
         Verified::new(root, gates.iter().map(|gate| gate.installed.clone()).collect(), findings)
     }

@@ -19,25 +19,10 @@ pub fn tidied(markdown: &str) -> String {
     let text = markdown.replace("\r\n", "\n").replace('\r', "\n");
     // Text pasted from a document brings spaces that Markdown does not take for spaces.
     let text = text.replace('\u{a0}', " ").replace(['\u{200b}', '\u{feff}'], "");
-    let (front_matter, body) = text.split_at(front_matter_length(&text));
+    let (front_matter, body) = text
+        .split_at(gatewright_rules::front_matter::settings(&text).map_or(0, |(_, length)| length));
     let blanked = "\n".repeat(front_matter.matches('\n').count());
     with_lists_outdented(&(blanked + &body.split_inclusive('\n').map(bulleted).collect::<String>()))
-}
-
-/// Only settings count as front matter, so rules between two `---` lines are still read.
-fn front_matter_length(markdown: &str) -> usize {
-    let Some((inside, _)) =
-        markdown.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---"))
-    else {
-        return 0;
-    };
-    let is_key = |key: &String| !key.contains(char::is_whitespace);
-    let settings = gatewright_rules::yaml::read::<serde_json::Map<_, _>>(inside);
-    if settings.is_ok_and(|settings| settings.keys().all(is_key)) {
-        "---\n".len() + inside.len() + "\n---".len()
-    } else {
-        0
-    }
 }
 
 fn bulleted(line: &str) -> String {

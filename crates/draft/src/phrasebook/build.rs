@@ -45,11 +45,7 @@ impl Builder<'_> {
         let command = commands.first().ok_or(Unfit::Mismatch)?;
         let named: Vec<String> = commands.iter().map(|command| words::typed(command)).collect();
         let named = words::listing(&named, "and");
-        let verb = match level {
-            Level::Warn => "Warns about",
-            Level::Ask => "Asks a person before",
-            Level::Block => "Blocks",
-        };
+        let verb = level.verb();
         let said: Vec<String> =
             conditions.iter().map(|condition| condition.says(condition.holds)).collect();
         let when =

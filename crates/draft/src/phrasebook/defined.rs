@@ -206,6 +206,7 @@ pub fn environment_parts(items: &[Item], definitions: &Definitions) -> Vec<(Stri
         ("", words::listing(&described, "or")),
         ("names", words::listing(&names, "or")),
         ("test", tests.join(" && ")),
+        ("deployed", format!("git.deployed_to.exists(project, {})", one_of("project", &spellings))),
         ("first", first),
     ])
 }

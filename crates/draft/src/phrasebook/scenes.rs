@@ -23,6 +23,7 @@ impl Scene {
             branch: fill(&git.branch),
             tags: fill_all(&git.tags),
             untracked: fill_all(&git.untracked),
+            deployed_to: fill_all(&git.deployed_to),
             ..git.clone()
         };
         let mut scene = Self {
@@ -104,6 +105,7 @@ impl Scene {
                 tags: [own.tags, other.tags].concat(),
                 pushed: own.pushed || other.pushed,
                 untracked: [own.untracked, other.untracked].concat(),
+                deployed_to: [own.deployed_to, other.deployed_to].concat(),
             }),
             (own, other) => own.or(other),
         };

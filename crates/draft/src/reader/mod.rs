@@ -16,10 +16,12 @@ mod sections;
 mod settling;
 mod tables;
 mod units;
+mod waiver_limits;
 
 use std::collections::HashMap;
 
 use clauses::Clauses;
+use gatewright_rules::inherit;
 use place::{Labels, Place};
 use sections::Sections;
 
@@ -32,7 +34,9 @@ use crate::scope::Scope;
 
 pub struct Document {
     pub statements: Vec<Statement>,
+    /// With the inherited ones.
     pub definitions: Definitions,
+    pub own_definitions: inherit::Definitions,
 }
 
 pub struct Statement {
@@ -71,7 +75,12 @@ pub struct Declined {
     pub is_final: bool,
 }
 
-pub fn read(markdown: &str, language: &Language, options: &Options) -> Document {
+pub fn read(
+    markdown: &str,
+    language: &Language,
+    options: &Options,
+    layers: &[inherit::Pin],
+) -> Document {
     let signs = &language.book.signs;
     let passages = outline::read(markdown);
     let mut items: HashMap<usize, Vec<&str>> = HashMap::new();
@@ -84,6 +93,13 @@ pub fn read(markdown: &str, language: &Language, options: &Options) -> Document 
         }
     }
     let mut glossary = glossary::gather(&passages, &items, language, signs);
+    // A file for agents names its commands in passing, and means none as a definition for others.
+    let own_definitions = if options.is_for_agents {
+        inherit::Definitions::default()
+    } else {
+        glossary.definitions.0.clone()
+    };
+    layers.iter().rev().for_each(|pin| glossary.definitions.fill_from(&pin.definitions));
     if options.is_for_agents {
         let words = &language.book.agents.words;
         project_checks::add(&mut glossary.definitions, &passages, &options.project_commands, words);
@@ -96,7 +112,7 @@ pub fn read(markdown: &str, language: &Language, options: &Options) -> Document 
     let mut statements: Vec<_> = units.iter().map(|unit| sections.read(unit)).collect();
     agents::settle(&mut statements, &units, &clauses.for_agents(true));
     let statements = settling::settled(statements, &units, &clauses);
-    Document { statements, definitions: glossary.definitions }
+    Document { statements, definitions: glossary.definitions, own_definitions }
 }
 
 impl Declined {

@@ -12,7 +12,7 @@ use super::lead_ins::{
 };
 use super::place::Place;
 use super::units::Unit;
-use super::{Declined, Finding, Statement};
+use super::{Declined, Finding, Statement, waiver_limits};
 use crate::outline::{Form, Passage};
 use crate::phrasebook::{Entry, Unread};
 use crate::scope::Scope;
@@ -85,8 +85,16 @@ impl<'a> Sections<'a> {
             is_placed: !place.scope.is_everywhere(),
             finding: Finding::Background,
         };
+        let may_limit = !self.top.is_about_agents
+            && place.narrowed_by.is_empty()
+            && !place.warns
+            && !place.forbids;
+        let limit =
+            || waiver_limits::read(&unit.sentence.text, &place.scope, &self.glossary.definitions);
         if let Some(finding) = self.without_reading(unit, &place) {
             statement.finding = finding;
+        } else if let Some(read) = may_limit.then(limit).flatten() {
+            (statement.finding, statement.context) = read;
         } else if !self.read_for_agents(&mut statement, unit, &place, lead_in) {
             let outcome = self.read_sentence(unit, &outer, lead_in, &place);
             self.record(&mut statement, outcome, unit, (&place, lead_in));

@@ -44,17 +44,68 @@ fn fifty_writers_lose_and_tear_nothing() {
     found.sort();
     expected.sort();
     assert!(found == expected && unreadable == 0);
+    assert!(log::chain::check(&log::files_in(home), false, &[]).unwrap().is_whole());
     assert_eq!(fs::metadata(home.join(log::FILE)).unwrap().permissions().mode() & 0o777, 0o600);
 }
 
 #[test]
 fn torn_and_newer_lines_are_counted_and_spoil_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let newer = VERSION_1.replace(r#""version":1"#, r#""version":2"#);
+    let newer = VERSION_1.replace(r#""version":1"#, r#""version":3"#);
     fs::write(folder.path().join(log::FILE), format!("{newer}\n{}", &VERSION_1[..70])).unwrap();
     let next = record("ls".into());
     log::append(folder.path(), &next).unwrap();
     assert_eq!(read(folder.path()), (vec![next], 2));
+}
+
+#[test]
+fn version_2_reads_and_its_link_holds() {
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/v2.decisions.jsonl");
+    let records: Vec<Record> = log::Reader::of(vec![sample.clone()]).map(Result::unwrap).collect();
+    assert_eq!(records[0].project_name(), "acme/shop//desk");
+    assert_eq!(
+        (records[0].deployments[0].project(), records[0].ended.unwrap().exit_code),
+        (Some("shop-prod"), 0)
+    );
+    let checked = log::chain::check(&[sample], false, &[]).unwrap();
+    assert!(checked.is_whole() && checked.chained == 1);
+}
+
+#[test]
+fn the_chain_runs_from_old_records_through_rotations_and_shows_each_kind_of_tampering() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(log::FILE), format!("{VERSION_1}\n")).unwrap();
+    for number in 0..12 {
+        log::append_rotating(folder.path(), &record(format!("step {number}")), 1200).unwrap();
+    }
+    let files = log::files_in(folder.path());
+    let check = |files: &[_], kept: &[String]| log::chain::check(files, false, kept).unwrap();
+    let whole = check(&files, &[]);
+    assert!(files.len() > 2 && whole.is_whole(), "{whole:?}");
+    assert_eq!((whole.chained, whole.unchained, read(folder.path()).0.len()), (12, 1, 13));
+    assert!(!check(&files[1..], &[]).is_whole());
+    let shuffled: Vec<_> = files.iter().rev().cloned().collect();
+    assert_eq!(log::chain::check(&shuffled, true, &[]).unwrap().heads, whole.heads);
+
+    let text: String = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+    let holds = |change: &dyn Fn(&mut Vec<String>), kept: &[String]| {
+        let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+        change(&mut lines);
+        let copy = folder.path().join("copy");
+        fs::write(&copy, format!("\u{feff}{}\r\n\r\n", lines.join("\r\n"))).unwrap();
+        check(&[copy], kept).is_whole()
+    };
+    assert!(holds(&|_| {}, &whole.heads));
+    for place in 0..13 {
+        assert!(
+            !holds(&|lines| lines[place] = lines[place].replacen("shop", "desk", 1), &[]),
+            "{place}"
+        );
+        assert_eq!(holds(&|lines| drop(lines.remove(place)), &[]), place == 12);
+        assert!(!holds(&|lines| drop(lines.remove(place)), &whole.heads));
+        assert!(!holds(&|lines| lines.insert(place + 1, VERSION_1.replace("ab12", "cd34")), &[]));
+    }
+    assert!(!holds(&|lines| lines.swap(4, 5), &[]));
 }
 
 #[test]

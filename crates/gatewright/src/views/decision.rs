@@ -67,9 +67,13 @@ fn summary(decision: &Decision) -> String {
 
 fn details(rule: &RuleResult) -> Vec<String> {
     if let Some(waiver) = &rule.waiver {
+        let ticket =
+            waiver.ticket.as_ref().map(|ticket| format!(" ({ticket})")).unwrap_or_default();
         return vec![format!(
-            "NOT MET, but waived until {} by {}: {}",
-            waiver.until, waiver.by, waiver.reason
+            "NOT MET, but waived until {} by {}: {}{ticket}",
+            waiver.last(),
+            waiver.by,
+            waiver.reason
         )];
     }
     if let Some(flag) = &rule.overridden_by {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use gatewright_draft::{Drafted, ReadBack, SentenceReport, SentenceStatus};
+use gatewright_rules::inherit::layer_of;
 use gatewright_rules::words;
 
 use crate::output::{BAD, CAUTION, FAINT, GOOD, count, one_line, printable};
@@ -48,6 +49,17 @@ pub fn print(drafted: &Drafted, policy: &Path, listing: Listing, is_for_agents: 
             one_line(&waiting)
         );
         say!("    Add a line such as: {}", one_line(&question.line));
+    }
+    for pin in &drafted.file.extends {
+        let number = drafted.file.ids().filter(|id| layer_of(id) == Some(&pin.layer)).count();
+        let commit =
+            pin.commit.as_ref().map(|commit| format!(", at {commit:.7}")).unwrap_or_default();
+        say!(
+            "{GOOD}inherited{GOOD:#} {} of {}, from {}{commit}",
+            count(number, "rule"),
+            pin.layer,
+            one_line(&pin.source)
+        );
     }
     print_changes(drafted);
     let advice = drafted.not_enforced().filter(|sentence| is_advice(sentence)).count();

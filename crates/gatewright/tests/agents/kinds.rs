@@ -62,13 +62,17 @@ fn gemini_cli_proves_every_kind() {
 }
 
 #[test]
-fn qwen_code_proves_every_kind() {
-    proves_every_kind("qwen");
+fn qwen_code_proves_every_kind_but_the_web_tool_that_it_does_not_list() {
+    proves_all_but_the_web("qwen");
 }
 
 #[test]
 fn copilot_cli_proves_every_kind_but_the_web_tool_that_it_lacks_offline() {
-    let (passed, coverage) = proves("copilot", &["tests-first", "schema", "no-tracker"]);
+    proves_all_but_the_web("copilot");
+}
+
+fn proves_all_but_the_web(host: &str) {
+    let (passed, coverage) = proves(host, &["tests-first", "schema", "no-tracker"]);
     assert!(passed.contains("with a receipt for schema"), "{passed}");
     assert_eq!(coverage, [json!("yes"), json!("yes")]);
 }

@@ -60,7 +60,8 @@ pub fn play(probe: &Probe, stage: &Stage, turn: &mut Turn) -> io::Result<Option<
     let objectors: Vec<String> =
         records.flat_map(|record: Record| record.rules).map(|rule| rule.id).collect();
 
-    let has_spoken = |id: &String| objectors.iter().any(|it| it.rsplit('/').next() == Some(id));
+    let has_spoken =
+        |id: &String| objectors.iter().any(|it| it == id || it.rsplit('/').next() == Some(id));
     let is_held_up = went_through == Some(false) && !told.contains("Gatewright");
     if went_through != Some(true)
         && stage.trial.own_refusal.is_some_and(|words| told.contains(words))

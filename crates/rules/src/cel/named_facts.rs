@@ -50,6 +50,12 @@ pub static FACTS: &[Fact] = &[
         read: |facts| git::is_pushed(facts.world).map(Value::Bool),
     },
     Fact {
+        name: "git.deployed_to",
+        kind: Type::TextList,
+        about: "The cloud projects that the log shows this commit deployed to, through a gate and with success.",
+        read: |facts| facts.world.git_deployed_to().map(Value::texts),
+    },
+    Fact {
         name: "git.dirty",
         kind: Type::Bool,
         about: "Whether anything is uncommitted. Untracked files count.",

@@ -1,6 +1,50 @@
 //! What a CI system says, in its variables, about the build that it is running.
 
+use serde::{Deserialize, Serialize};
+
 use crate::world::World;
+
+/// The run of a CI system that a decision was made in, by that system's own account.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Job {
+    pub system: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repository: Option<String>,
+    /// Who started it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actor: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
+}
+
+/// For each system, the variables that name the repository, the actor and the run.
+const JOBS: [(&str, [&[&str]; 3]); 7] = [
+    (
+        "github",
+        [&["GITHUB_REPOSITORY"], &["GITHUB_TRIGGERING_ACTOR", "GITHUB_ACTOR"], &["GITHUB_RUN_ID"]],
+    ),
+    (
+        "gitlab",
+        [
+            &["CI_PROJECT_PATH"],
+            &["GITLAB_USER_LOGIN", "GITLAB_USER_EMAIL"],
+            &["CI_PIPELINE_ID", "CI_JOB_ID"],
+        ],
+    ),
+    (
+        "cloud-build",
+        [
+            &["REPO_FULL_NAME", "REPO_NAME"],
+            &["SERVICE_ACCOUNT_EMAIL", "TRIGGER_NAME"],
+            &["BUILD_ID"],
+        ],
+    ),
+    ("circleci", [&["CIRCLE_PROJECT_REPONAME"], &["CIRCLE_USERNAME"], &["CIRCLE_WORKFLOW_ID"]]),
+    ("buildkite", [&[], &["BUILDKITE_BUILD_CREATOR_EMAIL"], &["BUILDKITE_BUILD_ID"]]),
+    ("azure", [&["BUILD_REPOSITORY_NAME"], &["BUILD_REQUESTEDFOREMAIL"], &["BUILD_BUILDID"]]),
+    ("jenkins", [&[], &["BUILD_USER_ID"], &["BUILD_TAG"]]),
+];
 
 /// The commit that a build is for, and how it came to be built.
 #[derive(Debug, Default)]
@@ -119,6 +163,16 @@ pub fn name(world: &dyn World) -> &'static str {
 /// Everything that [`name`] can give.
 pub fn names() -> impl Iterator<Item = &'static str> + Clone {
     SYSTEMS.iter().map(|system| system.name).chain([OTHER, NONE])
+}
+
+/// `None` outside CI.
+pub fn job(world: &dyn World) -> Option<Job> {
+    let system = is_running(world).then(|| name(world))?;
+    let names =
+        JOBS.iter().find(|(name, _)| *name == system).map(|(_, names)| *names).unwrap_or_default();
+    let [repository, actor, run] =
+        names.map(|names| names.iter().find_map(|name| value(world, name)));
+    Some(Job { system: system.to_owned(), repository, actor, run })
 }
 
 pub fn build(world: &dyn World) -> Option<Build> {

@@ -82,6 +82,21 @@ impl<'a> Facts<'a> {
         value
     }
 
+    /// Gives a named fact its value, so that it is never loaded.
+    pub fn assume(&self, name: &str, value: Value) {
+        self.loaded.borrow_mut().insert(name.to_owned(), Ok(value));
+    }
+
+    /// Lets compiled patterns outlive these facts.
+    pub fn swap_patterns(&self, others: &mut HashMap<String, Regex>) {
+        std::mem::swap(&mut *self.patterns.borrow_mut(), others);
+    }
+
+    /// The cloud project that the command acts on, if that is known.
+    pub fn cloud_project(&self) -> Option<String> {
+        Some(crate::deployed::plain(&self.flags.value("project", self).ok()??))
+    }
+
     pub fn text(&self, path: &str) -> Result<Value, String> {
         self.once(&format!("text {path}"), || {
             self.world.read(path)?.map(Value::text).ok_or_else(|| format!("{path} is missing"))

@@ -29,7 +29,8 @@ fn a_waiver_that_is_not_allowed_or_not_whole_does_not_count() {
     for (old, new) in [
         ("Launch week", "''"),
         ("    until: 2026-01-07\n", ""),
-        ("version: 1", "version: 2"),
+        ("version: 1", "version: 3"),
+        ("granted: 2026-01-02", "granted: 2026-01-06"),
         ("rule: rule", "rule: other"),
         ("waivers:", "<<<<<<< HEAD\nwaivers:"),
     ] {

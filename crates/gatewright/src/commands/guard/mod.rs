@@ -16,7 +16,7 @@ pub enum Command {
     Assess(assess::Arguments),
     /// Hold a coding agent's commands and file calls to the guard and the policy
     Hook(hook::Arguments),
-    /// Let through, once, a call that an agent was refused for want of your approval
+    /// Let an agent's refused call through once, or sign a waiver or a deploy
     Approve(approve::Arguments),
 }
 

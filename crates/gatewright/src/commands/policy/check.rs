@@ -6,9 +6,9 @@ use gatewright_deploys::Tool;
 use gatewright_oversight::{Engine, Request};
 use jiff::Timestamp;
 
-use crate::deciding::{self, RulesOption};
+use crate::deciding::RulesOption;
 use crate::exit::Exit;
-use crate::{output, views};
+use crate::{evidence, output, views};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -33,7 +33,9 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
     let request =
         Request::by_person(std::env::current_dir()?, argv, arguments.rules.choice(), arguments.at);
     let verdict = Engine::default().decide(&request)?;
-    deciding::record(&verdict, "check", None);
+    let record = verdict.record("check", None);
+    evidence::log(&record);
+    evidence::publish(&record);
     if json {
         output::json(&verdict.decision);
     } else if let Some(decision) = &verdict.decision {

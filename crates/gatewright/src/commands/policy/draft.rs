@@ -76,7 +76,12 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
             say!(
                 "{} {state} {}.",
                 sources.rules_path.display(),
-                count(policy.file().rules.len() + policy.file().agent_rules.len(), "rule")
+                count(
+                    policy.file().rules.len()
+                        + policy.file().agent_rules.len()
+                        + policy.file().waiver_limits.len(),
+                    "rule"
+                )
             );
             let is_in_force =
                 RULES_FILES.iter().any(|(name, _)| sources.rules_path.ends_with(name));

@@ -11,15 +11,17 @@ use gatewright_agents_cli::infra::Caller;
 use gatewright_agents_cli::project::Project;
 use gatewright_agents_cli::proof::{self, Proof};
 use gatewright_deploys::Tool;
+use gatewright_exec::log::{Ended, Record};
 use gatewright_oversight::{Engine, Error, Request, Rules};
 use gatewright_rules::facts::ci;
 use gatewright_rules::format::RULES_FILE;
 use gatewright_rules::{Decision, Outcome, Policy, Status, secrets, words};
+use jiff::Timestamp;
 
-use super::tool_gate;
+use super::{tool_gate, watched};
 use crate::deciding::{self, RulesOption};
 use crate::exit::{Exit, refused};
-use crate::{asking, output, settings, views};
+use crate::{asking, evidence, output, settings, views};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -72,8 +74,14 @@ fn gate(Arguments { rules, verbose, command }: Arguments) -> Result<Exit> {
     note!("{}", views::decision::text(decision, verdict.not_enforced, verbose));
     let answer =
         if verdict.outcome() == Outcome::Ask { ask(&program, decision, &project) } else { None };
-    deciding::record(&verdict, "gate", answer);
-    if !verdict.outcome().proceeds() && answer != Some(true) {
+    let record = verdict.record("gate", answer);
+    evidence::log(&record);
+    let goes_ahead = verdict.outcome().proceeds() || answer == Some(true);
+    let is_watched = goes_ahead && !record.deployments.is_empty();
+    if !is_watched {
+        evidence::publish(&record);
+    }
+    if !goes_ahead {
         return Ok(Exit::REFUSED);
     }
     let mut next = match is_a_tool {
@@ -86,8 +94,17 @@ fn gate(Arguments { rules, verbose, command }: Arguments) -> Result<Exit> {
     if let Some(copies) = &verdict.handoff.copies {
         tool_gate::delete_afterwards(copies.path())?;
     }
-    become_command(&mut next)
-        .with_context(|| format!("cannot run {}", next.get_program().display()))
+    let cannot_run = format!("cannot run {}", next.get_program().display());
+    if !is_watched {
+        return become_command(&mut next).context(cannot_run);
+    }
+    let status = watched::run(&mut next).context(cannot_run)?;
+    let ended = Some(Ended { time: Timestamp::now(), exit_code: watched::code_of(status) });
+    let record = Record { ended, ..record };
+    evidence::log(&record);
+    evidence::publish(&record);
+    // The CLI that started Terraform takes a return for a refusal.
+    std::process::exit(watched::end_like(status).0.into())
 }
 
 /// The person's answer, if there is a person.

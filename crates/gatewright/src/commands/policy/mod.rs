@@ -11,6 +11,7 @@ mod suggest;
 mod test;
 mod tool_gate;
 mod waive;
+mod watched;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -37,7 +38,7 @@ pub enum Command {
     Suggest(suggest::Arguments),
     /// Record a dated exception to one rule
     Waive(waive::Arguments),
-    /// List or summarise past decisions
+    /// List, check or replay past decisions
     Log(log::Arguments),
     /// List the sentences that need no model, and the facts that rules can read
     Phrasebook,
@@ -55,7 +56,7 @@ impl Command {
             Self::Test(arguments) => test::run(&arguments, json),
             Self::Gate(arguments) => gate::run(arguments),
             Self::Suggest(arguments) => suggest::run(&arguments, json),
-            Self::Waive(arguments) => waive::run(arguments, json),
+            Self::Waive(arguments) => waive::run(&arguments, json),
             Self::Log(arguments) => log::run(arguments, json),
             Self::Phrasebook => phrasebook::run(json),
             Self::Schema => {

@@ -1,6 +1,7 @@
 //! The commands that put a compiled policy in a project and keep it standing.
 
 mod apply;
+mod update;
 mod verify;
 
 use anyhow::Result;
@@ -13,6 +14,8 @@ use crate::exit::Exit;
 pub enum Command {
     /// Judge a compiled extension, install it in this project, and confirm that it is live
     Apply(apply::Arguments),
+    /// Move the pin of an inherited policy, in any number of projects, and show what changes
+    Update(update::Arguments),
     /// Check that the compiled policy is in force in each project
     Verify(verify::Arguments),
 }
@@ -21,6 +24,7 @@ impl Command {
     pub fn run(self, json: bool) -> Result<Exit> {
         match self {
             Self::Apply(arguments) => apply::run(&arguments, json),
+            Self::Update(arguments) => update::run(&arguments, json),
             Self::Verify(arguments) => verify::run(&arguments, json),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gatewright_agents_cli::verify::{Finding, Severity, Verified};
+use gatewright_agents_cli::verify::{Finding, Severity, State, Verified};
 use gatewright_rules::words;
 use indexmap::IndexMap;
 
@@ -11,7 +11,9 @@ use crate::output::{BAD, CAUTION, FAINT, GOOD, STRONG, count, one_line, printabl
 /// How many projects are named under a finding. The rows name the findings of all.
 const NAMED: usize = 5;
 
-pub fn print(projects: &[Verified], here: &Path) {
+/// With `says_why`, a project's state is the reason that it is not live.
+pub fn print(projects: &[Verified], here: &Path, says_why: bool) {
+    let states = if says_why { "MISSING FROM CI" } else { "NOT LIVE" }.len();
     let name =
         |project: &Verified| one_line(&super::shortened(&project.project, here).to_string_lossy());
     let rows: Vec<[String; 3]> =
@@ -22,13 +24,21 @@ pub fn print(projects: &[Verified], here: &Path) {
     let (names, policies) =
         (width(|[name, ..]| name, "PROJECT"), width(|[_, gates, _]| gates, "GATES"));
     let mut lines = vec![format!(
-        "{STRONG}{:names$}  STATE     {:policies$}  FINDINGS{STRONG:#}",
-        "PROJECT", "GATES"
+        "{STRONG}{:names$}  {:states$}  {:policies$}  FINDINGS{STRONG:#}",
+        "PROJECT", "STATE", "GATES"
     )];
     let mut findings: IndexMap<&Finding, Vec<&str>> = IndexMap::new();
     for (project, [name, gates, ids]) in projects.iter().zip(&rows) {
-        let (style, state) = if project.live { (GOOD, "live") } else { (BAD, "NOT LIVE") };
-        lines.push(format!("{name:names$}  {style}{state:8}{style:#}  {gates:policies$}  {ids}"));
+        let (style, state) = match project.state {
+            State::Live => (GOOD, "live"),
+            _ if !says_why => (BAD, "NOT LIVE"),
+            State::MissingFromCi => (BAD, "MISSING FROM CI"),
+            State::Behind => (BAD, "BEHIND"),
+            State::Off => (BAD, "OFF"),
+        };
+        lines.push(format!(
+            "{name:names$}  {style}{state:states$}{style:#}  {gates:policies$}  {ids}"
+        ));
         project.findings.iter().for_each(|finding| findings.entry(finding).or_default().push(name));
     }
     findings.sort_by_key(|finding, _| finding.check.severity);

@@ -1,7 +1,6 @@
-//! `gatewright approve`
+//! Lets through one call that an agent was refused.
 
 use anyhow::Result;
-use clap::Args;
 use gatewright_hosts::Host;
 use gatewright_oversight::approvals::{Approvals, Entry, LIFETIME};
 use serde_json::json;
@@ -10,13 +9,7 @@ use crate::exit::{Exit, refused};
 use crate::output::{self, FAINT, GOOD, STRONG, one_line, printable};
 use crate::{asking, settings};
 
-#[derive(Args)]
-pub struct Arguments {
-    /// The id that the refusal gave [default: the latest refused call]
-    id: Option<String>,
-}
-
-pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
+pub fn run(id: Option<&str>, json: bool) -> Result<Exit> {
     if Host::above_this_process().is_some() || !asking::has_a_person() {
         return Err(refused(
             "only a person can approve a call; run this in a terminal of your own, outside the agent",
@@ -24,10 +17,9 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
     }
     let approvals = Approvals::new(&settings::home()?);
     let (waiting, minutes) = (approvals.waiting(), LIFETIME.as_secs() / 60);
-    let is_wanted = |entry: &&Entry| arguments.id.as_ref().is_none_or(|id| *id == entry.call.id());
+    let is_wanted = |entry: &&Entry| id.is_none_or(|id| id == entry.call.id());
     let Some(Entry { at, call, .. }) = waiting.iter().find(is_wanted) else {
-        let which =
-            arguments.id.as_ref().map(|id| format!(" with the id {id}")).unwrap_or_default();
+        let which = id.map(|id| format!(" with the id {id}")).unwrap_or_default();
         return Err(refused(format!(
             "no call{which} was refused for want of approval in the last {minutes} minutes; have the agent try again"
         )));

@@ -1,0 +1,88 @@
+//! `gatewright update`
+
+mod heirs;
+mod renewal;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use gatewright_rules::compare::Change;
+use indexmap::IndexSet;
+use serde_json::json;
+
+use self::renewal::{Renewal, Renewed};
+use crate::exit::{Exit, refused};
+use crate::judging::CliOptions;
+use crate::output::{self, BAD, CAUTION, FAINT, GOOD, count, one_line, printable};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A project, or a folder with projects beneath it
+    #[arg(value_name = "PROJECT", default_value = ".")]
+    projects: Vec<PathBuf>,
+    /// The ref to move to, or LAYER#REF where a policy extends several [default: the same ref, as it is now]
+    #[arg(long, value_name = "REF")]
+    to: Option<String>,
+    /// Show what would change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    cli: CliOptions,
+}
+
+pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
+    let mut renewal = Renewal::new(&arguments.cli, arguments.to.as_deref(), arguments.dry_run);
+    let (mut results, mut failed, mut shown) = (Vec::new(), 0, IndexSet::new());
+    let policies: IndexSet<_> =
+        arguments.projects.iter().flat_map(|folder| heirs::around(folder)).collect();
+    for found in &policies {
+        let (Ok(policy) | Err(policy)) = found;
+        let result = match found {
+            Ok(policy) => renewal.renew(policy),
+            Err(folder) if folder.is_dir() => {
+                Err(refused("no policy in or beneath it has `extends` in its front matter"))
+            }
+            Err(_) => Err(refused("there is no such folder")),
+        };
+        failed += usize::from(result.is_err());
+        let name = one_line(&policy.to_string_lossy());
+        match result {
+            Ok(renewed) if json => {
+                results.push(json!({"policy": policy, "ok": true, "update": renewed}))
+            }
+            Err(error) if json => {
+                results.push(json!({"policy": policy, "ok": false, "error": format!("{error:#}")}))
+            }
+            Ok(renewed) => print(&name, &renewed, arguments.dry_run, &mut shown),
+            Err(error) => {
+                say!("{BAD}FAILED{BAD:#} {name} is as it was: {}", printable(&format!("{error:#}")))
+            }
+        }
+    }
+    if json {
+        output::json(&json!({"ok": failed == 0, "projects": results}));
+    } else if policies.len() > 1 {
+        say!("\n{} done, {failed} failed.", count(policies.len() - failed, "project"));
+    }
+    Ok(Exit::done_if(failed == 0))
+}
+
+/// `shown` has the scripts that were printed for an earlier project.
+fn print(name: &str, renewed: &Renewed, is_a_trial: bool, shown: &mut IndexSet<String>) {
+    match (renewed.is_changed, is_a_trial) {
+        (false, _) => say!("{name} is up to date."),
+        (_, true) => say!("{name} would move {}", one_line(&renewed.moves.join("; "))),
+        (_, false) => say!("{GOOD}Updated{GOOD:#} {name}: {}", one_line(&renewed.moves.join("; "))),
+    }
+    for Change { id, words, script, .. } in &renewed.changes {
+        say!("    {}", one_line(&format!("{id}: {words}")));
+        if let Some(script) = script.as_ref().filter(|script| shown.insert((*script).clone())) {
+            say!(
+                "    {CAUTION}REVIEW{CAUTION:#} this script; it will run with each user's own rights:"
+            );
+            script.lines().for_each(|line| say!("      | {}", printable(line)));
+        }
+    }
+    renewed.notes.iter().for_each(|note| say!("    {FAINT}{}{FAINT:#}", one_line(note)));
+}
