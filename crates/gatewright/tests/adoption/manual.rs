@@ -4,7 +4,8 @@ use crate::checkout;
 
 #[test]
 fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
-    let pages = fs::read_dir(checkout().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["docs", "docs/guides", "docs/reference"].map(|folder| checkout().join(folder));
+    let pages = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap()).map(|entry| entry.unwrap().path());
     let pages: Vec<_> =
         pages.filter(|page| page.extension().is_some_and(|end| end == "md")).collect();
     let readme = checkout().join("README.md");
@@ -30,7 +31,7 @@ fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
         }
     }
     let index = fs::read_to_string(readme).unwrap();
-    let names = pages.iter().map(|page| format!("docs/{}", page.file_name().unwrap().display()));
+    let names = pages.iter().map(|page| page.strip_prefix(checkout()).unwrap().display().to_string());
     faults.extend(names.filter(|name| !index.contains(name)));
     assert_eq!(faults, [""; 0]);
 }

@@ -11,7 +11,7 @@ struct Step {
 }
 
 fn steps() -> Vec<Step> {
-    let page = fs::read_to_string(crate::checkout().join("docs/tutorial.md")).unwrap();
+    let page = fs::read_to_string(crate::checkout().join("docs/guides/gate-deploys.md")).unwrap();
     let blocks = page.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
     let mut steps: Vec<Step> = Vec::new();
     for line in blocks.flat_map(str::lines) {

@@ -95,7 +95,7 @@ fn production_waits_for_the_same_commit_on_staging() {
     org.deploy("shop", "", "--project shop-stg", 1).exits(1);
     org.deploy("shop", "", "--project shop-stg --no-wait", 0).exits(0);
     org.deploy("shop", &job(&org, 1), "--project shop-stg", 0).exits(0);
-    to_production("").exits(1).says("acme/staging-first");
+    to_production("").exits(1).says("acme/production-staging-first");
     to_production(&collected).exits(0);
     org.commit("shop");
     to_production(&collected).exits(1);

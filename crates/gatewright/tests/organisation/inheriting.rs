@@ -25,7 +25,7 @@ fn layers_bring_their_rules_definitions_and_starters_and_then_need_no_source() {
     org.0.write("shop/budget.json", r#"{"spent": 1, "limit": 2}"#);
     org.check("shop", "").exits(0);
     org.check("shop", "--region us-east1").exits(1).says("acme/region");
-    org.check("shop", "--project shop-prod --memory 4Gi").exits(1).says("pay/memory");
+    org.check("shop", "--project shop-prod --memory 4Gi").exits(1).says("pay/production-memory");
     org.check("shop", "--project shop-stg --memory 2Gi").exits(1).says("1Gi");
     org.run("shop", "check -- lint --fix").exits(1).says("acme/no-fixes");
     org.run("shop", "assess 'terraform destroy'").says("deny");

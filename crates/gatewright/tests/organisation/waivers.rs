@@ -35,7 +35,7 @@ fn a_waiver_counts_only_signed_narrowed_and_within_its_hours() {
     org.run("shop", &format!("{WAIVE} --until 31/01/2027")).exits(2).says("write it as 2027-01-31");
     org.run("shop", &format!("{WAIVE} --for 1h --when flags.colour")).exits(1).says("colour");
     org.run("shop", "waive memory --reason r --for 1h").exits(1).says("names no ticket");
-    org.run("shop", "waive max-instances --reason r --ticket t --for 1h")
+    org.run("shop", "waive production-max-instances --reason r --ticket t --for 1h")
         .exits(1)
         .says("Production rules cannot be waived");
     org.run("shop", &format!("{WAIVE} --for 24h --service search"))

@@ -24,6 +24,6 @@ fn every_sample_is_read_and_its_examples_pass() {
 fn the_reference_page_is_what_the_command_prints() {
     let printed =
         Scratch::new(env!("CARGO_BIN_EXE_gatewright")).run(&["phrasebook"]).exits(0).stdout;
-    let page = include_str!("../../../../docs/reference.md");
-    assert!(printed == page, "run: cargo run -- phrasebook > docs/reference.md");
+    let page = include_str!("../../../../docs/reference/phrasebook.md");
+    assert!(printed == page, "run: cargo run -- phrasebook > docs/reference/phrasebook.md");
 }

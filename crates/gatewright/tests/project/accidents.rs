@@ -1,4 +1,4 @@
-//! The sixteen accidental ways past a gate, numbered as in docs/verify.md. Each test first shows
+//! The sixteen accidental ways past a gate, numbered as in docs/reference/verify.md. Each test first shows
 //! what the real CLI does.
 
 use gatewright_testkit::Ran;

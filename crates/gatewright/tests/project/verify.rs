@@ -48,7 +48,7 @@ The policy is live in 1 of 3 projects.
 
 #[test]
 fn the_manual_explains_every_kind_of_finding() {
-    let manual = include_str!("../../../../docs/verify.md");
+    let manual = include_str!("../../../../docs/reference/verify.md");
     for check in gatewright_agents_cli::verify::CHECKS {
         assert!(manual.contains(&format!("| `{}` |", check.id)), "{}", check.id);
     }

@@ -1,4 +1,4 @@
-//! The layout of a knowledge file. `docs/guard-knowledge.md` explains each key.
+//! The layout of a knowledge file. `docs/reference/guard-knowledge.md` explains each key.
 
 use std::collections::BTreeMap;
 

@@ -11,6 +11,7 @@ const NAMES: &[(&str, &str)] = &[
     ("git.branch", "the branch"),
     ("git.changes", "the uncommitted files"),
     ("git.tags", "the commit's tags"),
+    ("git.deployed_to", "the projects that the commit was deployed to"),
     ("ci.system", "the CI system"),
     ("deployment.variables", "the service's variables"),
     ("deployment.secrets", "the variables from Secret Manager"),
