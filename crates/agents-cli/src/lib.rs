@@ -4,6 +4,7 @@
 
 pub mod apply;
 mod driver;
+pub mod equip;
 mod error;
 mod evidence;
 pub mod extension;

@@ -1,5 +1,4 @@
 # Fails a pull request in which the policy and what was compiled from it are out of step.
-# Set the repository variable GATEWRIGHT_GIT_URL to where you get Gatewright's source.
 name: policy
 on: pull_request
 permissions:
@@ -9,6 +8,3 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - run: cargo install --locked --git "${SOURCE:?set the variable GATEWRIGHT_GIT_URL}" gatewright
-        env:
-          SOURCE: ${{ vars.GATEWRIGHT_GIT_URL }}

@@ -9,6 +9,7 @@ mod deciding;
 mod drafting;
 mod evidence;
 mod exit;
+mod help;
 mod inheriting;
 mod interrupt;
 mod judging;
@@ -19,7 +20,7 @@ mod waivers_file;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// Compiles a written policy into gates that the real tools prove.
 #[derive(Parser)]
@@ -33,7 +34,17 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = match Arguments::try_parse() {
+    let words: Vec<_> = std::env::args_os().skip(1).collect();
+    // A hook must start at once, so the listing is made only for whoever asks for it.
+    let command = if help::is_wanted(&words) {
+        help::grouped(Arguments::command())
+    } else {
+        Arguments::command()
+    };
+    let arguments = match command
+        .try_get_matches()
+        .and_then(|mut found| Arguments::from_arg_matches_mut(&mut found))
+    {
         Ok(arguments) => arguments,
         Err(error) => return exit::report_usage(&error).into(),
     };

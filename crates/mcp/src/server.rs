@@ -118,6 +118,12 @@ impl ServerHandler for Server {
         if let Some((call, approved)) = resumed {
             return self.run(call, approved, &context).await;
         }
+        if shared(&self.executor).tools().iter().all(|tool| tool.name != request.name) {
+            return Err(ErrorData::invalid_params(
+                format!("there is no tool {:?}", request.name),
+                None,
+            ));
+        }
         let input = request.arguments.unwrap_or_default().into();
         let prepared = shared(&self.executor).prepare(&request.name, input);
         let call = match prepared {

@@ -75,8 +75,22 @@ impl Transport {
     }
 
     pub fn get_models(&self) -> Result<Response, Error> {
-        let request = self.prepared(self.agent.get(self.endpoint.models_url()), CONNECT_LIMIT);
-        self.finish(self.opened(request.call(), LARGEST_REPLY)?, Vec::new())
+        let send = |request: RequestBuilder<_>| {
+            self.finish(self.opened(request.call(), LARGEST_REPLY)?, Vec::new())
+        };
+        let request = || self.agent.get(self.endpoint.models_url());
+        let listing = send(self.prepared(request(), CONNECT_LIMIT))?;
+        match &self.key {
+            // Anthropic's chat endpoint takes a bearer key, and its list of models does not.
+            Some(key) if matches!(listing.status, 400 | 401) => {
+                let key = key.authorization().replacen("Bearer ", "", 1);
+                let request =
+                    request().header("x-api-key", key).header("anthropic-version", "2023-06-01");
+                let second = send(request.config().timeout_global(Some(CONNECT_LIMIT)).build());
+                Ok(second.ok().filter(|second| second.status == 200).unwrap_or(listing))
+            }
+            _ => Ok(listing),
+        }
     }
 
     fn open(&self, body: &Value, limit: u64) -> Result<Opened, Error> {

@@ -6,11 +6,11 @@ mod folders;
 mod ignored;
 mod live;
 mod machine;
-mod pipelines;
+pub(crate) mod pipelines;
 mod required;
 mod routes;
 mod rules;
-mod steps;
+pub(crate) mod steps;
 mod waivers;
 
 use std::path::{Path, PathBuf};

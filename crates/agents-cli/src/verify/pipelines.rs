@@ -74,7 +74,22 @@ fn is_yaml(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml")
 }
 
-fn read(root: &Path, may_have: impl Fn(&str) -> bool) -> impl Iterator<Item = (PathBuf, String)> {
+/// Whether these steps run a gate, or a command of agents-cli that may have one.
+pub fn needs_gatewright(steps: &[Step]) -> bool {
+    let is_a_gate =
+        |step: &Step| step.words.starts_with(&["gatewright", "gate"].map(str::to_owned));
+    let may_be_gated = |call: &Mention| {
+        call.words.first().is_some_and(|word| {
+            ["deploy", "publish", "infra", "eval", "run", "lint", "scaffold"].contains(word)
+        })
+    };
+    steps.iter().any(is_a_gate) || calls(steps).iter().any(may_be_gated)
+}
+
+pub fn read(
+    root: &Path,
+    may_have: impl Fn(&str) -> bool,
+) -> impl Iterator<Item = (PathBuf, String)> {
     let folders = FOLDERS.iter().filter(|folder| may_have(folder));
     let listed =
         folders.flat_map(|folder| root.join(folder).read_dir().into_iter().flatten().flatten());
@@ -198,7 +213,7 @@ impl Mention<'_> {
             )),
             None if !self.has_gatewright => Some((
                 "has no gatewright for its gate to run",
-                "install gatewright in that job, or compile with --vendor-binary and apply again",
+                "run `gatewright init --pipelines --source URL`, or compile with --vendor-binary and apply again",
             )),
             _ => None,
         };

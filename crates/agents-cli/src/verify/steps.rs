@@ -38,9 +38,14 @@ impl Known {
 }
 
 pub fn of_yaml(text: &str) -> Result<Vec<Step>, Box<ReadError>> {
+    Ok(of_tree(&yaml::read(text)?, text))
+}
+
+/// For any part of a file. Its `text` serves only to find the lines.
+pub fn of_tree(tree: &Tree, text: &str) -> Vec<Step> {
     let mut reader = Reader { lines: text.lines().collect(), job: 0, steps: Vec::new() };
-    reader.walk(&yaml::read(text)?);
-    Ok(reader.steps)
+    reader.walk(tree);
+    reader.steps
 }
 
 /// For a file that is shell, or has shell in it, as a Jenkinsfile does.

@@ -84,6 +84,13 @@ fn junit(checks: &[Check]) -> String {
     )
 }
 
+/// GitHub places an annotation from the top of the repository, wherever the step runs.
+fn from_the_top(file: &Path) -> PathBuf {
+    let whole = std::path::absolute(file).unwrap_or_default();
+    let top = whole.ancestors().find(|folder| folder.join(".git").exists());
+    top.and_then(|top| whole.strip_prefix(top).ok()).unwrap_or(file).to_owned()
+}
+
 fn annotation(check: &Check) -> Option<String> {
     let message = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A");
     let property = |text: &str| message(text).replace(':', "%3A").replace(',', "%2C");
@@ -95,7 +102,7 @@ fn annotation(check: &Check) -> Option<String> {
     let place = check.place.as_ref().map(|(file, line)| {
         format!(
             "file={},{}",
-            property(&file.to_string_lossy()),
+            property(&from_the_top(file).to_string_lossy()),
             line.map(|line| format!("line={line},")).unwrap_or_default()
         )
     });

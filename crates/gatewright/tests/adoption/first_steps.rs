@@ -22,7 +22,7 @@ fn init_writes_a_policy_that_drafts_and_a_workflow_at_the_top_of_the_repository(
     assert_eq!(*last, json!({"run": "gatewright verify", "working-directory": "my app: x"}));
 
     scratch.write("my app: x/policy.md", "mine");
-    inside("init").exits(0).says("Kept policy.md");
+    inside("init").exits(0).says("Kept policy.md").never_says("Wrote");
     assert_eq!(scratch.read("my app: x/policy.md"), "mine");
 }
 
@@ -48,7 +48,7 @@ fn doctor_tells_what_is_missing_from_what_is_broken() {
     assert_eq!(statuses(&bare, 0), ["missing", "missing", "ok", "missing"]);
 
     let server = ModelServer::replying([
-        Reply::raw(200, json!({"data": [{"id": "m"}]})),
+        Reply::raw(200, json!({"data": [{"id": "models/m:latest"}]})),
         Reply::error(401, "no"),
     ]);
     let mut full = scratch().with_real_cli();
@@ -56,6 +56,33 @@ fn doctor_tells_what_is_missing_from_what_is_broken() {
     full.set("GATEWRIGHT_NODE", which::which("node").unwrap());
     assert_eq!(statuses(&full, 0), ["ok"; 4]);
     assert_eq!(statuses(&full, 1), ["ok", "broken", "ok", "ok"]);
+}
+
+#[test]
+fn doctor_asks_again_for_a_list_of_models_that_wants_anthropics_headers() {
+    let server = ModelServer::replying([
+        Reply::error(401, "Invalid bearer token"),
+        Reply::raw(200, json!({"data": [{"id": "m"}]})),
+    ]);
+    let mut scratch = scratch();
+    scratch
+        .set("GATEWRIGHT_BASE_URL", server.base_url())
+        .set("GATEWRIGHT_MODEL", "m")
+        .set("GATEWRIGHT_API_KEY", "key");
+    assert_eq!(scratch.run(&["doctor", "--json"]).json()["checks"]["model"]["status"], "ok");
+    assert_eq!(server.requests()[1].headers["x-api-key"], "key");
+}
+
+#[test]
+fn help_starts_with_the_first_steps_and_leaves_only_completions_over() {
+    let help = scratch().run(&["--help"]).exits(0).stdout;
+    let groups: Vec<&str> = help.split("\n\n").skip(2).collect();
+    assert!(groups[0].starts_with("First steps:\n  init "), "{help}");
+    assert_eq!(
+        groups.iter().find(|it| it.starts_with("Other:")).unwrap().lines().count(),
+        2,
+        "{help}"
+    );
 }
 
 #[test]

@@ -6,6 +6,7 @@
 mod first_steps;
 mod installed;
 mod manual;
+mod pipelines;
 mod tutorial;
 
 use std::path::{Path, PathBuf};

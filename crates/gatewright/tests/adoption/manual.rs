@@ -5,7 +5,10 @@ use crate::checkout;
 #[test]
 fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
     let folders = ["docs", "docs/guides", "docs/reference"].map(|folder| checkout().join(folder));
-    let pages = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap()).map(|entry| entry.unwrap().path());
+    let pages = folders
+        .iter()
+        .flat_map(|folder| fs::read_dir(folder).unwrap())
+        .map(|entry| entry.unwrap().path());
     let pages: Vec<_> =
         pages.filter(|page| page.extension().is_some_and(|end| end == "md")).collect();
     let readme = checkout().join("README.md");
@@ -31,7 +34,8 @@ fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
         }
     }
     let index = fs::read_to_string(readme).unwrap();
-    let names = pages.iter().map(|page| page.strip_prefix(checkout()).unwrap().display().to_string());
+    let names =
+        pages.iter().map(|page| page.strip_prefix(checkout()).unwrap().display().to_string());
     faults.extend(names.filter(|name| !index.contains(name)));
     assert_eq!(faults, [""; 0]);
 }

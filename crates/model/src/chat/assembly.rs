@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::turn::Reasoning;
 use super::{ChatReply, ToolCall};
 use crate::completion::{text_of, usage_of};
 
@@ -10,6 +11,7 @@ pub struct Assembly {
     reply: ChatReply,
     /// The index that the server gave each call.
     indices: Vec<Option<u64>>,
+    reasoning: Reasoning,
     pub finish_reason: Option<String>,
 }
 
@@ -33,6 +35,10 @@ impl Assembly {
                 }
             }
         }
+        self.reasoning.text.extend(message["reasoning_content"].as_str());
+        self.reasoning
+            .details
+            .extend(message["reasoning_details"].as_array().into_iter().flatten().cloned());
         let text = text_of(&message["content"]) + &text_of(&message["refusal"]);
         self.reply.text += &text;
         text
@@ -45,7 +51,10 @@ impl Assembly {
         self.reply.calls.get_mut(position).filter(|call| id.is_none_or(|id| id == call.id))
     }
 
-    pub fn finish(self) -> ChatReply {
+    pub fn finish(mut self) -> ChatReply {
+        if let Some(first) = self.reply.calls.first_mut() {
+            first.reasoning = self.reasoning;
+        }
         let cut_short = matches!(self.finish_reason.as_deref(), Some("length" | "max_tokens"));
         ChatReply { cut_short, ..self.reply }
     }

@@ -13,6 +13,10 @@ const NO_TOOLS_WORDS: &[&str] =
 pub struct ChatDialect {
     no_stream_options: bool,
     no_stream: bool,
+    /// Some models take tools only while they do not reason.
+    no_reasoning_with_tools: bool,
+    /// Others go on from a tool's result only with the reasoning that led to the call.
+    returns_reasoning: bool,
 }
 
 impl ChatDialect {
@@ -22,7 +26,11 @@ impl ChatDialect {
         let counts_usage = !self.no_stream && !self.no_stream_options;
         let fields = [
             ("model", Some(model.into())),
-            ("messages", Some(chat.turns.iter().map(Turn::to_json).collect())),
+            ("messages", Some(chat.turns.iter().map(|turn| self.message(turn)).collect())),
+            (
+                "reasoning_effort",
+                (self.no_reasoning_with_tools && !chat.tools.is_empty()).then(|| "none".into()),
+            ),
             ("stream", Some((!self.no_stream).into())),
             ("stream_options", counts_usage.then(|| json!({"include_usage": true}))),
             ("tools", (!chat.tools.is_empty()).then(|| tools.collect())),
@@ -31,11 +39,42 @@ impl ChatDialect {
         set.collect::<Map<_, _>>().into()
     }
 
+    fn message(self, turn: &Turn) -> Value {
+        let mut message = turn.to_json();
+        if let (Turn::Assistant { calls, .. }, Some(fields)) = (turn, message.as_object_mut()) {
+            let reasoning = calls.first().map(|call| call.reasoning.clone()).unwrap_or_default();
+            // Only a server that sent these takes them, and it needs them unchanged.
+            fields.extend(
+                (!reasoning.details.is_empty())
+                    .then(|| ("reasoning_details".to_owned(), reasoning.details.into())),
+            );
+            fields.extend(
+                self.returns_reasoning
+                    .then(|| ("reasoning_content".to_owned(), reasoning.text.into())),
+            );
+        }
+        message
+    }
+
     /// Gives up whatever the server objects to, and says what. `None` if no change would help.
     /// Tools are given up for one chat only, since the next may name another model.
     pub fn adapt(&mut self, rejection: &Rejection, chat: &mut Chat) -> Option<&'static str> {
         let is_about_form = matches!(rejection.status, 400 | 422);
-        if !chat.tools.is_empty() && rejection.mentions(NO_TOOLS_WORDS) {
+        let has_tools = !chat.tools.is_empty();
+        if is_about_form
+            && has_tools
+            && !self.no_reasoning_with_tools
+            && rejection.mentions(&["reasoning_effort"])
+        {
+            self.no_reasoning_with_tools = true;
+            Some("this model takes tools only without reasoning; turning that off")
+        } else if is_about_form
+            && !self.returns_reasoning
+            && rejection.mentions(&["reasoning_content"])
+        {
+            self.returns_reasoning = true;
+            Some("this model needs its own reasoning back; sending it")
+        } else if has_tools && rejection.mentions(NO_TOOLS_WORDS) {
             chat.tools.clear();
             Some("this model cannot call tools; asking without them")
         } else if is_about_form

@@ -42,6 +42,15 @@ pub struct ToolCall {
     pub arguments: String,
     /// Gemini refuses a history from which this has been dropped.
     pub(crate) extra_content: Option<Value>,
+    /// What the model thought before it made the calls of this turn. The first of them holds it.
+    pub(crate) reasoning: Reasoning,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Reasoning {
+    pub text: String,
+    /// OpenRouter's form, which may be signed or encrypted.
+    pub details: Vec<Value>,
 }
 
 /// What the model said, and which tools it wants.

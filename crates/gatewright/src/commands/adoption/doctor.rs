@@ -110,7 +110,7 @@ fn model(options: &ModelOptions) -> Result<Finding> {
     };
     let name = client.model();
     Ok(match client.models()? {
-        listed if listed.is_empty() || listed.iter().any(|own| own == name) => {
+        listed if listed.is_empty() || listed.iter().any(|own| bare(own) == bare(name)) => {
             Status::Ok.because(format!("{name}, and its endpoint answers"))
         }
         listed => {
@@ -119,6 +119,11 @@ fn model(options: &ModelOptions) -> Result<Finding> {
                 .because(format!("the endpoint answers, but does not list {name}; {help}"))
         }
     })
+}
+
+/// Gemini lists `models/NAME`, and Ollama `NAME:latest`. Both take the name alone.
+fn bare(model: &str) -> &str {
+    model.trim_start_matches("models/").trim_end_matches(":latest")
 }
 
 fn confinement() -> Finding {

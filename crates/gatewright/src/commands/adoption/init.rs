@@ -1,18 +1,22 @@
 //! `gatewright init`
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
+use gatewright_agents_cli::equip::{self, Equipped, Release};
 use gatewright_agents_cli::project::{self, Project};
+use gatewright_agents_cli::{extension, verify};
 use gatewright_draft::phrasebook::Phrasebook;
 use gatewright_draft::suggest::{self, MOST_NEEDED, Suggestion};
 use gatewright_exec::files;
 use gatewright_rules::format::{RULES_FILE, RULES_FILES};
-use gatewright_rules::words;
+use gatewright_rules::{secrets, words};
+use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::json;
 
+use super::workflow::{self, Checks};
 use crate::drafting::{PolicyOption, ReadingOptions};
 use crate::exit::Exit;
 use crate::judging::CliOptions;
@@ -20,12 +24,20 @@ use crate::output::{self, CAUTION, GOOD, count, one_line};
 use crate::settings;
 
 const POLICY: &str = "policy.md";
-const WORKFLOW: &str = ".github/workflows/policy.yml";
 const FIRST_RULES: &str = "version: 2\n\n# The plans of `agents-cli infra ... --apply` must meet the rules on deploy too.\ngate_infra: true\n";
 const ABOUT_AGENTS: &str = "\n## Coding agents\n\n- Agents may not read .env.\n- Agents must ask before running git push.\n";
 
 #[derive(Args)]
 pub struct Arguments {
+    /// Start a policy that inherits this one, and has no sentences of its own yet
+    #[arg(long, value_name = "SOURCE#REF")]
+    extends: Option<String>,
+    /// Also make the GitHub Actions and Cloud Build jobs that run agents-cli install gatewright
+    #[arg(long)]
+    pipelines: bool,
+    /// The git URL from which CI installs this version of gatewright. URL#TAG names another
+    #[arg(long, value_name = "URL")]
+    source: Option<String>,
     #[command(flatten)]
     cli: CliOptions,
 }
@@ -39,75 +51,171 @@ struct Offer {
     next: [String; 2],
 }
 
+/// What `init` did, and what is left to do.
+#[derive(Default, Serialize)]
+struct Report {
+    project: PathBuf,
+    written: Vec<PathBuf>,
+    kept: Vec<PathBuf>,
+    suggestions: Vec<Suggestion>,
+    next: Vec<String>,
+    agent_files: Vec<Offer>,
+    pipelines: Vec<Equipped>,
+}
+
+impl Arguments {
+    fn release(&self) -> Result<Release> {
+        let version = env!("CARGO_PKG_VERSION");
+        let given = self.source.as_deref().map(|source| {
+            source.rsplit_once('#').map_or((source, None), |(url, pin)| (url, Some(pin)))
+        });
+        let own =
+            option_env!("GATEWRIGHT_COMMIT").map_or_else(|| format!("v{version}"), str::to_owned);
+        let pin = given.and_then(|(_, pin)| pin).map_or(own, str::to_owned);
+        let is_plain = |text: &str| {
+            !text.is_empty()
+                && text.chars().all(|it| it.is_alphanumeric() || "/:@._~+%- ".contains(it))
+        };
+        let source = given.map(|(url, _)| url.to_owned());
+        let is_usable = |url: &String| {
+            is_plain(url) && !url.starts_with('-') && secrets::mask_text(url) == *url
+        };
+        ensure!(
+            source.as_ref().is_none_or(is_usable) && is_plain(&pin) && !pin.contains(' '),
+            "--source must be a git URL with no password, and may end in #TAG or #COMMIT"
+        );
+        Ok(Release { source, pin, version })
+    }
+}
+
 pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
-    let here = std::env::current_dir()?;
-    let deployable = project::find_root(&here);
-    let root = deployable.clone().unwrap_or_else(|| settings::project_root(&here));
-    let (suggestions, cli_version) = match deployable {
-        Some(_) => survey(&root, &arguments.cli).map(|(found, version)| (found, Some(version)))?,
+    let (here, release) = (std::env::current_dir()?, arguments.release()?);
+    let around = project::find_root(&here);
+    let root = around.clone().unwrap_or_else(|| settings::project_root(&here));
+    // At the top of a monorepo, one policy serves each project beneath it.
+    let projects = around.map_or_else(|| verify::projects_beneath(&root), |project| vec![project]);
+    let (suggestions, cli_version) = match projects.first() {
+        Some(project) => {
+            survey(project, &arguments.cli).map(|(found, version)| (found, Some(version)))?
+        }
         None => (Vec::new(), None),
     };
-    let policy = suggest::appended("", &suggestions).trim_end().to_owned() + "\n" + ABOUT_AGENTS;
+    let mut report = Report { project: root.clone(), ..Report::default() };
+    let is_applied = extension::recorded(&root)?.iter().any(|copy| copy.join(RULES_FILE).exists());
+    let has_own_policy = !is_applied || arguments.extends.is_some() || root.join(POLICY).exists();
+    if has_own_policy {
+        let policy = match &arguments.extends {
+            Some(source) => format!("---\nextends: {}\n---\n", json!(source)),
+            None => suggest::appended("", &suggestions).trim_end().to_owned() + "\n" + ABOUT_AGENTS,
+        };
+        if report.start(root.join(POLICY), &policy)? && arguments.extends.is_none() {
+            report.suggestions = suggestions;
+        }
+        report
+            .next
+            .extend((root != here).then(|| words::shell_line(&["cd", &root.to_string_lossy()])));
+        report.next.push("gatewright compile --out extensions".to_owned());
+        report
+            .next
+            .extend(cli_version.is_some().then(|| "gatewright apply extensions/policy".to_owned()));
+    }
+    report.next.push("gatewright hook install".to_owned());
+
     // GitHub reads workflows only at the top of a repository.
     let repository = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&root);
-    let inside = root.strip_prefix(repository)?.to_string_lossy();
-
-    let (mut written, mut kept) = (Vec::new(), Vec::new());
-    let mut starters = vec![
-        (root.join(POLICY), policy),
-        (repository.join(WORKFLOW), workflow(cli_version.as_deref(), &inside)),
-    ];
-    // Rules that are there already get no new gates unless their owners say so.
-    if cli_version.is_some() && !root.join(RULES_FILE).exists() {
-        starters.push((root.join(RULES_FILE), FIRST_RULES.to_owned()));
-    }
-    for (path, text) in starters {
-        if path.symlink_metadata().is_ok() {
-            kept.push(path);
-        } else {
+    let (folder, path) =
+        (root.strip_prefix(repository)?.to_string_lossy(), repository.join(workflow::FILE));
+    let checks = Checks { folder: &folder, cli_version: cli_version.as_deref(), has_own_policy };
+    match workflow::with(files::read_optional(&path)?.as_deref(), &checks, &release) {
+        Some(text) => {
             files::write_atomic(&path, text)?;
-            written.push(path);
+            report.written.push(path);
         }
+        None => report.kept.push(path),
     }
-    let mut next =
-        Vec::from_iter((root != here).then(|| words::shell_line(&["cd", &root.to_string_lossy()])));
-    next.push("gatewright compile --out extensions".to_owned());
-    next.extend(cli_version.is_some().then(|| "gatewright apply extensions/policy".to_owned()));
-    next.push("gatewright hook install --host claude".to_owned());
-    let is_new = written.contains(&root.join(POLICY));
-    let suggestions = if is_new { suggestions } else { Vec::new() };
-    let offers = offers(&[&root, repository], &here);
+    // Rules that are there already get no new gates unless their owners say so.
+    if has_own_policy && cli_version.is_some() && !root.join(RULES_FILE).exists() {
+        report.start(root.join(RULES_FILE), FIRST_RULES)?;
+    }
+    let folders: IndexSet<&Path> =
+        projects.iter().map(PathBuf::as_path).chain([repository]).collect();
+    for folder in folders.into_iter().filter(|_| arguments.pipelines) {
+        report.pipelines.extend(equip::pipelines_in(folder, &release)?);
+    }
+    report.agent_files = offers(&[&root, repository], &here);
 
     if json {
-        output::json(
-            &json!({"project": root, "written": written, "kept": kept, "suggestions": suggestions, "next": next, "agent_files": offers}),
-        );
-        return Ok(Exit::DONE);
+        output::json(&report);
+    } else {
+        report.print(&here, cli_version.is_some(), arguments);
     }
-    let shown = |path: &Path| one_line(&path.strip_prefix(&here).unwrap_or(path).to_string_lossy());
-    written.iter().for_each(|path| say!("{GOOD}Wrote{GOOD:#} {}", shown(path)));
-    kept.iter().for_each(|path| say!("Kept {}, which is there already", shown(path)));
-    for Suggestion { sentence, today, .. } in suggestions.iter().filter(|found| !found.passes_today)
-    {
-        say!("{CAUTION}Not met today:{CAUTION:#} {} ({})", one_line(sentence), one_line(today));
+    Ok(Exit::done_if(report.pipelines.iter().all(|pipeline| pipeline.problem.is_none())))
+}
+
+impl Report {
+    /// Writes a file unless it is there, and tells whether it did.
+    fn start(&mut self, path: PathBuf, text: &str) -> Result<bool> {
+        let is_new = path.symlink_metadata().is_err();
+        if is_new {
+            files::write_atomic(&path, text)?;
+        }
+        if is_new { &mut self.written } else { &mut self.kept }.push(path);
+        Ok(is_new)
     }
-    if cli_version.is_none() {
-        say!("This is no agents-cli project, so the starter policy is only about coding agents.");
+
+    fn print(&self, here: &Path, is_deployable: bool, arguments: &Arguments) {
+        let shown =
+            |path: &Path| one_line(&path.strip_prefix(here).unwrap_or(path).to_string_lossy());
+        self.written.iter().for_each(|path| say!("{GOOD}Wrote{GOOD:#} {}", shown(path)));
+        self.kept.iter().for_each(|path| say!("Kept {}, which is there already", shown(path)));
+        for Equipped { file, changed, problem } in &self.pipelines {
+            match (problem, changed) {
+                (Some(problem), _) => say!(
+                    "{CAUTION}Add gatewright by hand{CAUTION:#} to {}: {problem}.",
+                    shown(file)
+                ),
+                (None, true) => {
+                    say!("{GOOD}Edited{GOOD:#} {}, which now installs gatewright", shown(file))
+                }
+                (None, false) => {
+                    say!("Kept {}, which installs this gatewright already", shown(file))
+                }
+            }
+        }
+        if arguments.pipelines && self.pipelines.is_empty() {
+            say!("No pipeline here runs agents-cli without gatewright.");
+        }
+        for Suggestion { sentence, today, .. } in
+            self.suggestions.iter().filter(|found| !found.passes_today)
+        {
+            say!("{CAUTION}Not met today:{CAUTION:#} {} ({})", one_line(sentence), one_line(today));
+        }
+        if !is_deployable && arguments.extends.is_none() {
+            say!(
+                "This is no agents-cli project, so the starter policy is only about coding agents."
+            );
+        }
+        let editing = if self.project.join(POLICY).exists() {
+            format!("Read and edit {POLICY}. ")
+        } else {
+            String::new()
+        };
+        say!("\n{editing}Next:\n\n    {}\n", self.next.join("\n    "));
+        say!("Then commit what is new.");
+        if arguments.source.is_none() {
+            say!(
+                "Set the repository variable GATEWRIGHT_GIT_URL (in Cloud Build, _GATEWRIGHT_GIT_URL) to where you get Gatewright's source."
+            );
+        }
+        for Offer { file, enforceable, next } in &self.agent_files {
+            say!(
+                "\n{} has {} that can be enforced as written. To hold coding agents to that file:\n\n    {}",
+                one_line(file),
+                count(*enforceable, "sentence"),
+                next.join("\n    ")
+            );
+        }
     }
-    say!(
-        "\nRead and edit {POLICY}. Next:\n\n    {}    # or gemini, or codex\n",
-        next.join("\n    ")
-    );
-    say!("Then commit what is new, and set the repository variable that {WORKFLOW} names.");
-    for Offer { file, enforceable, next } in &offers {
-        say!(
-            "\n{} has {} that can be enforced as written. To hold coding agents to that file:\n\n    {}",
-            one_line(file),
-            count(*enforceable, "sentence"),
-            next.join("\n    ")
-        );
-    }
-    Ok(Exit::DONE)
 }
 
 /// One for each such file that gives a rule. A CLAUDE.md is often only a copy of AGENTS.md.
@@ -140,21 +248,4 @@ fn survey(root: &Path, cli: &CliOptions) -> Result<(Vec<Suggestion>, String)> {
     let mut suggestions = suggest::suggest(&book, &table, &Project::around(root), "");
     suggestions.truncate(MOST_NEEDED);
     Ok((suggestions, table.version))
-}
-
-/// `folder` is the project's place in its repository.
-fn workflow(cli_version: Option<&str>, folder: &str) -> String {
-    let mut commands = Vec::from_iter(
-        cli_version.map(|version| format!("pipx install google-agents-cli=={version}")),
-    );
-    commands.push("gatewright compile --locked --out extensions --format github".to_owned());
-    commands.extend(cli_version.map(|_| "gatewright verify".to_owned()));
-    // JSON text is also a YAML scalar.
-    let place = Some(folder)
-        .filter(|folder| !folder.is_empty())
-        .map(|folder| format!("        working-directory: {}\n", json!(folder)));
-    let steps = commands
-        .iter()
-        .map(|command| format!("      - run: {command}\n{}", place.as_deref().unwrap_or_default()));
-    std::iter::once(include_str!("../../../assets/workflow.yml").to_owned()).chain(steps).collect()
 }

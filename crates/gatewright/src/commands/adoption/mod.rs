@@ -2,6 +2,7 @@
 
 mod doctor;
 mod init;
+mod workflow;
 
 use anyhow::Result;
 use clap::{CommandFactory, Subcommand};
@@ -12,9 +13,9 @@ use crate::output;
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// Write a starter policy and a CI workflow in this project
+    /// Start a policy in this project, and set up its CI
     Init(init::Arguments),
-    /// Report on agents-cli, the model, the sandbox and Node
+    /// Say what is set up on this machine, and whether each hook will run
     Doctor(doctor::Arguments),
     /// Print a script that completes gatewright's commands in a shell
     Completions { shell: clap_complete::Shell },
