@@ -2,18 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use krilla::geom::Point;
-use krilla::metadata::Metadata;
-use krilla::page::PageSettings;
-use krilla::text::{Font, TextDirection};
-use ttf_parser::Face;
+use rustybuzz::Face;
 
-use crate::DocumentError;
+use crate::{DocumentError, pdf_writing};
 
 // In points.
-const PAGE_WIDTH: f32 = 612.0;
-const PAGE_HEIGHT: f32 = 792.0;
-const MARGIN: f32 = 72.0;
+pub const PAGE_WIDTH: f32 = 612.0;
+pub const PAGE_HEIGHT: f32 = 792.0;
+pub const MARGIN: f32 = 72.0;
 // As multiples of the font size.
 const LINE_HEIGHT: f32 = 1.4;
 const TITLE_SIZE: f32 = 1.5;
@@ -38,10 +34,11 @@ pub struct Pdf {
     pub missing: BTreeSet<char>,
 }
 
-struct Line {
-    text: String,
-    size: f32,
-    baseline: f32,
+pub struct Line {
+    pub text: String,
+    pub size: f32,
+    /// From the top of the page.
+    pub baseline: f32,
 }
 
 /// Makes a PDF, wrapping lines and breaking pages as needed.
@@ -49,31 +46,13 @@ pub fn typeset(manuscript: Manuscript) -> Result<Pdf, DocumentError> {
     if !(4.0..=96.0).contains(&manuscript.font_size) {
         return Err(DocumentError("the font size must be from 4 to 96".into()));
     }
-    let data = dejavu::sans::regular();
-    let (Ok(face), Some(font), Some(paper)) = (
-        Face::parse(data, 0),
-        Font::new(data.into(), 0),
-        PageSettings::from_wh(PAGE_WIDTH, PAGE_HEIGHT),
-    ) else {
-        return Err(DocumentError("the built-in font is unreadable".into()));
-    };
+    let face = Face::from_slice(dejavu::sans::regular(), 0)
+        .ok_or_else(|| DocumentError("the built-in font is unreadable".into()))?;
     let pages = paginate(manuscript, &face);
-
-    let mut document = krilla::Document::new();
-    let metadata = Metadata::new().title(manuscript.title.unwrap_or_default().into());
-    document
-        .set_metadata(metadata.authors(manuscript.author.map(String::from).into_iter().collect()));
-    for lines in &pages {
-        let mut page = document.start_page_with(paper.clone());
-        let mut surface = page.surface();
-        for Line { text, size, baseline } in lines.iter().filter(|line| !line.text.is_empty()) {
-            let start = Point::from_xy(MARGIN, *baseline);
-            surface.draw_text(start, font.clone(), *size, text, false, TextDirection::Auto);
-        }
-    }
     let characters = pages.iter().flatten().flat_map(|line| line.text.chars());
     Ok(Pdf {
-        bytes: document.finish().map_err(|cause| DocumentError(cause.to_string()))?,
+        bytes: pdf_writing::write(manuscript, &pages, &face)
+            .map_err(|cause| DocumentError(cause.to_string()))?,
         pages: pages.len(),
         missing: characters.filter(|&character| face.glyph_index(character).is_none()).collect(),
     })
@@ -101,7 +80,7 @@ fn paginate(manuscript: Manuscript, face: &Face) -> Vec<Vec<Line>> {
 fn wrap(paragraph: &str, size: f32, face: &Face) -> Vec<String> {
     let advance = |character| {
         let units = face.glyph_hor_advance(face.glyph_index(character).unwrap_or_default());
-        f32::from(units.unwrap_or_default()) * size / f32::from(face.units_per_em())
+        f32::from(units.unwrap_or_default()) * size / face.units_per_em() as f32
     };
     let (mut lines, mut line, mut width) = (Vec::new(), String::new(), 0.0);
     for character in paragraph.replace('\t', "    ").chars().filter(|one| !one.is_control()) {

@@ -51,15 +51,18 @@ pub fn refused(reason: impl fmt::Display) -> anyhow::Error {
 
 /// The exit code that an error stands for.
 pub fn of(error: &anyhow::Error) -> Exit {
-    let is_refusal = matches!(error.downcast_ref(), Some(gatewright_agents_cli::Error::Refused(_)))
-        || error.downcast_ref().is_some_and(gatewright_compile::Error::is_refusal);
+    #[cfg(feature = "full")]
+    if error.downcast_ref().is_some_and(gatewright_compile::Error::is_refusal)
+        || error.is::<gatewright_draft::DraftError>()
+    {
+        return Exit::REFUSED;
+    }
+    let is_refusal = matches!(error.downcast_ref(), Some(gatewright_agents_cli::Error::Refused(_)));
     let is_unreadable = matches!(
         error.downcast_ref(),
         Some(Error::Unreadable(Unreadable::Invalid { .. } | Unreadable::List(_)))
     );
-    let is_invalid = is_unreadable
-        || error.is::<gatewright_rules::InvalidRules>()
-        || error.is::<gatewright_draft::DraftError>();
+    let is_invalid = is_unreadable || error.is::<gatewright_rules::InvalidRules>();
     if error.is::<Refused>() || is_refusal || is_invalid { Exit::REFUSED } else { Exit::FAULT }
 }
 

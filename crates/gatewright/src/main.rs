@@ -1,11 +1,15 @@
 //! The `gatewright` command.
 
+// The small build leaves out most callers of the shared helpers.
+#![cfg_attr(not(feature = "full"), allow(dead_code))]
+
 #[macro_use]
 mod output;
 
 mod asking;
 mod commands;
 mod deciding;
+#[cfg(feature = "full")]
 mod drafting;
 mod evidence;
 mod exit;
@@ -13,6 +17,7 @@ mod help;
 mod inheriting;
 mod interrupt;
 mod judging;
+#[cfg(feature = "full")]
 mod model;
 mod settings;
 mod views;

@@ -1,55 +1,28 @@
 //! The commands, one file each, grouped by area.
 
+#[cfg(feature = "full")]
 mod adoption;
+#[cfg(feature = "full")]
+mod assess;
+mod decisions;
+#[cfg(feature = "full")]
+mod every;
+#[cfg(feature = "full")]
 mod executor;
-mod guard;
+#[cfg(feature = "full")]
 mod packages;
+#[cfg(feature = "full")]
 mod policy;
+#[cfg(feature = "full")]
 mod project;
+#[cfg(feature = "full")]
 mod rehearsal;
+#[cfg(feature = "full")]
 mod session;
+#[cfg(feature = "full")]
 mod ui;
 
-use anyhow::Result;
-use clap::Subcommand;
-
-use crate::exit::Exit;
-
-#[derive(Subcommand)]
-#[command(defer = true)]
-pub enum Command {
-    #[command(flatten)]
-    Policy(policy::Command),
-    /// Serve the web page: type a policy, and watch the real CLI judge it
-    Ui(ui::Arguments),
-    #[command(flatten)]
-    Project(project::Command),
-    #[command(flatten)]
-    Rehearsal(rehearsal::Command),
-    #[command(flatten)]
-    Guard(guard::Command),
-    #[command(flatten)]
-    Executor(executor::Command),
-    #[command(flatten)]
-    Packages(packages::Command),
-    #[command(flatten)]
-    Session(session::Command),
-    #[command(flatten)]
-    Adoption(adoption::Command),
-}
-
-impl Command {
-    pub fn run(self, json: bool) -> Result<Exit> {
-        match self {
-            Self::Policy(command) => command.run(json),
-            Self::Ui(arguments) => ui::run(arguments, json),
-            Self::Project(command) => command.run(json),
-            Self::Rehearsal(command) => command.run(json),
-            Self::Guard(command) => command.run(json),
-            Self::Executor(command) => command.run(json),
-            Self::Packages(command) => command.run(json),
-            Self::Session(command) => command.run(),
-            Self::Adoption(command) => command.run(json),
-        }
-    }
-}
+#[cfg(not(feature = "full"))]
+pub use decisions::Command;
+#[cfg(feature = "full")]
+pub use every::Command;

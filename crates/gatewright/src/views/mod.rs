@@ -1,10 +1,14 @@
 //! How results are shown, where more than one command shows them.
 
 pub mod ci;
+#[cfg(feature = "full")]
 pub mod compiled;
 pub mod decision;
+#[cfg(feature = "full")]
 pub mod drafted;
+#[cfg(feature = "full")]
 pub mod hosts;
+#[cfg(feature = "full")]
 pub mod progress;
 pub mod transcript;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gatewright_agents_cli::rehearsal;
@@ -41,9 +41,9 @@ pub struct Arguments {
     /// For CI: call no model and write nothing; fail if policy, rules and extension are out of step
     #[arg(long)]
     locked: bool,
-    /// Put this executable in the extension, for build images that have no gatewright
-    #[arg(long)]
-    vendor_binary: bool,
+    /// Put a gatewright in the extension, for build images that have none: this one, or the small build at PATH
+    #[arg(long, value_name = "PATH", require_equals = true)]
+    vendor_binary: Option<Option<PathBuf>>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     /// Also show all that went well, with the tools' own words
@@ -108,6 +108,12 @@ fn compile(arguments: &Arguments, format: Format) -> Result<Exit> {
     }
 
     let policy = sources.checked(&drafted)?;
+    let executable = match &arguments.vendor_binary {
+        Some(Some(path)) => path
+            .canonicalize()
+            .with_context(|| format!("--vendor-binary: cannot find {}", path.display()))?,
+        _ => std::env::current_exe()?,
+    };
     let compilation = Compilation {
         policy: policy.as_ref(),
         rules_path: &sources.rules_path,
@@ -116,8 +122,8 @@ fn compile(arguments: &Arguments, format: Format) -> Result<Exit> {
         name,
         allow_partial: *allow_partial,
         locked: *locked,
-        executable: &std::env::current_exe()?,
-        vendors_executable: arguments.vendor_binary,
+        executable: &executable,
+        vendors_executable: arguments.vendor_binary.is_some(),
         confine,
         cancel: interrupt::deferred()?,
     };

@@ -1,17 +1,13 @@
-//! The commands that write, prove and apply the rules of a policy.
+//! The commands that write and prove the rules of a policy.
 
-mod check;
 mod compile;
 mod draft;
-mod gate;
 mod judge;
 mod log;
 mod phrasebook;
 mod suggest;
 mod test;
-mod tool_gate;
 mod waive;
-mod watched;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -28,12 +24,8 @@ pub enum Command {
     Draft(draft::Arguments),
     /// Have the real CLI prove any extension folder
     Judge(judge::Arguments),
-    /// Say what the rules make of a command, without running it
-    Check(check::Arguments),
     /// Run every rule's examples
     Test(test::Arguments),
-    /// Decide a command, then hand it to agents-cli. A compiled extension calls this
-    Gate(gate::Arguments),
     /// Propose the policies that a project most needs
     Suggest(suggest::Arguments),
     /// Record a dated exception to one rule
@@ -52,9 +44,7 @@ impl Command {
             Self::Compile(arguments) => compile::run(&arguments, json),
             Self::Draft(arguments) => draft::run(&arguments, json),
             Self::Judge(arguments) => judge::run(&arguments, json),
-            Self::Check(arguments) => check::run(&arguments, json),
             Self::Test(arguments) => test::run(&arguments, json),
-            Self::Gate(arguments) => gate::run(arguments),
             Self::Suggest(arguments) => suggest::run(&arguments, json),
             Self::Waive(arguments) => waive::run(&arguments, json),
             Self::Log(arguments) => log::run(arguments, json),

@@ -2,7 +2,6 @@
 
 mod apply;
 mod update;
-mod verify;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -16,8 +15,6 @@ pub enum Command {
     Apply(apply::Arguments),
     /// Move the pin of an inherited policy, in any number of projects, and show what changes
     Update(update::Arguments),
-    /// Check that the compiled policy is in force in each project
-    Verify(verify::Arguments),
 }
 
 impl Command {
@@ -25,7 +22,6 @@ impl Command {
         match self {
             Self::Apply(arguments) => apply::run(&arguments, json),
             Self::Update(arguments) => update::run(&arguments, json),
-            Self::Verify(arguments) => verify::run(&arguments, json),
         }
     }
 }
