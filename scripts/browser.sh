@@ -3,7 +3,8 @@
 set -euo pipefail
 
 find_browser() {
-  command -v chromium || command -v chromium-browser || command -v google-chrome
+  command -v chromium || command -v chromium-browser || command -v google-chrome ||
+    command -v "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
 }
 
 find_browser && exit

@@ -4,14 +4,22 @@ on:
   push:
     branches: [main]
   workflow_call:
+    inputs:
+      full:
+        type: boolean
 permissions:
   contents: read
 jobs:
   test:
-    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, macos-15]
+    runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v4
       # Some tests mount a small disk in a user namespace, which Ubuntu restricts.
-      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - if: runner.os == 'Linux'
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - uses: mamba-org/setup-micromamba@v2
-      - run: .ci/run
+      - run: scripts/test ${{ inputs.full && '--full' || '' }}

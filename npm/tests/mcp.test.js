@@ -65,12 +65,12 @@ for (const [protocol, sdk] of Object.entries(generations)) {
       const { call, shell, read, log } = await connect(t, { flags: ["--block", "tee"], answer });
       for (const [result, expected] of [
         [await call("file_read", { path: 7 }), /Invalid call: path/],
-        [await call("nothing", {}), /no tool/],
         [await shell("echo ran | tee marker"), /Security violation/],
       ]) {
         assert.ok(result.isError);
         assert.match(result.structuredContent.error, expected);
       }
+      await assert.rejects(call("nothing", {}), { code: -32602 });
       assert.deepEqual([read("marker"), answer.mock.callCount()], ["", 0]);
       assert.deepEqual(log().map(({ source, outcome }) => [source, outcome]), [["mcp", "deny"]]);
     });

@@ -34,6 +34,7 @@ pub struct Log {
     pub folder: PathBuf,
     /// The front end, such as `exec` or `mcp`.
     pub source: String,
+    /// The project that each record names.
     pub project: PathBuf,
 }
 
@@ -41,6 +42,7 @@ pub struct Log {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Controls {
+    /// Set this to stop the call, with every process that it started.
     pub cancel: Cancel,
     /// Sends a command's output to this process's own streams, and not into the result.
     pub inherit_output: bool,

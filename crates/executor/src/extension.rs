@@ -32,6 +32,8 @@ pub trait Hook: Send + Sync {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Objection {
+    /// A person must approve the call.
     Ask(String),
+    /// The call must not run.
     Deny(String),
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
+    /// The shell for a call that names none.
     #[serde(alias = "defaultShell")]
     pub default_shell: Option<Shell>,
     /// Milliseconds, for a call that names no limit. The default is 60,000.
@@ -23,12 +24,15 @@ pub struct Options {
     /// When not empty, the only commands that may run.
     #[serde(alias = "allowedCommands")]
     pub allowed_commands: Vec<String>,
+    /// Commands that never run.
     #[serde(alias = "blockedCommands")]
     pub blocked_commands: Vec<String>,
     /// Runs every command unjudged. The roots and the sandbox still hold.
     #[serde(alias = "dangerouslySkipSecurityChecks")]
     pub dangerously_skip_security_checks: bool,
+    /// The folders that may be read and written.
     pub filesystem: Option<Filesystem>,
+    /// A folder to make for one agent, and to work in.
     #[serde(alias = "agentWorkspace")]
     pub agent_workspace: Option<AgentWorkspace>,
     /// Whether commands are held to the roots too. The default is true.
@@ -56,10 +60,15 @@ pub struct Options {
 pub enum Shell {
     /// zsh on macOS, PowerShell on Windows, bash elsewhere.
     Auto,
+    /// `bash`
     Bash,
+    /// `sh`
     Sh,
+    /// `zsh`
     Zsh,
+    /// PowerShell.
     PowerShell,
+    /// Windows' `cmd`.
     Cmd,
 }
 
@@ -67,8 +76,10 @@ pub enum Shell {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Filesystem {
+    /// Whether anything may be read.
     #[serde(alias = "allowRead")]
     pub allow_read: bool,
+    /// Whether anything may be written.
     #[serde(alias = "allowWrite")]
     pub allow_write: bool,
     /// The default is the agent's workspace.
@@ -91,6 +102,7 @@ impl Filesystem {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct AgentWorkspace {
+    /// The name of the folder.
     #[serde(alias = "agentId")]
     pub agent_id: String,
     /// The default is true.

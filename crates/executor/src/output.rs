@@ -14,10 +14,16 @@ pub use crate::tools::write::FileWritten;
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Output {
+    /// From `shell_execute`, or an extension's tool.
     Command(CommandOutput),
+    /// From `file_read`.
     File(FileContent),
+    /// From `file_write`.
     Written(FileWritten),
+    /// From `list_directory`.
     Listing(Listing),
+    /// From `read_document`.
     Document(DocumentContent),
+    /// From `create_pdf`.
     Pdf(PdfCreated),
 }

@@ -27,6 +27,7 @@ impl PreparedCall {
         Self { tool: tool.to_owned(), plan, explanation: verdict.explanation(), verdict }
     }
 
+    /// The decision, with each finding that led to it.
     pub fn verdict(&self) -> &Verdict {
         &self.verdict
     }

@@ -9,10 +9,12 @@ use crate::output::Output;
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Response {
+    /// Whether the call ran and ended well.
     pub success: bool,
     /// Present whenever the tool ran, as for a command that exits with an error.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<Output>,
+    /// Why it did not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Failure>,
     /// Why the decision is missing from the log, which does not stop the call.

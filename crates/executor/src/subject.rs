@@ -8,14 +8,20 @@ use crate::tools::Action;
 /// What a [`PreparedCall`](crate::PreparedCall) would do.
 #[derive(Clone, Copy, Debug)]
 pub enum Subject<'a> {
+    /// It runs a shell command.
     Run {
+        /// The command as it was given.
         line: &'a str,
         /// The words of each command that the guard found in the line.
         commands: &'a [Vec<String>],
+        /// The folder that it runs in.
         cwd: &'a Path,
+        /// The variables that the call adds.
         env: &'a BTreeMap<String, String>,
     },
+    /// It reads or writes a path.
     File {
+        /// False for a read.
         writes: bool,
         /// Absolute, as it was named.
         named: &'a Path,

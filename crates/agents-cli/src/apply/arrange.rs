@@ -33,7 +33,7 @@ pub fn arrange(scope: &Scope, name: &str, gated: &[&str]) -> Result<Arranged, Er
         if let Some(command) = gated.iter().find(|own| policy.manifest.override_of(own).is_some()) {
             return Err(Error::Refused(format!(
                 "nothing was changed, because the policy `{0}` already gates `{1}`, and the CLI takes \
-                 one extension a command in each scope. Compile both policies as one, or first run \
+                 one extension a command in each scope. Have one policy name the other in `extends`, or first run \
                  `gatewright apply --remove {0}`",
                 policy.name,
                 words::typed(command),

@@ -35,9 +35,13 @@ fn usual_size() -> f32 {
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct PdfCreated {
+    /// The file that was written.
     pub path: String,
+    /// How many pages it has.
     pub pages: usize,
+    /// Its size.
     pub bytes: usize,
+    /// Names the characters that the font lacks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
 }

@@ -57,9 +57,13 @@ fn number<const VALUE: usize>() -> usize {
 #[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Listing {
+    /// The folder that was listed.
     pub path: String,
+    /// What it holds.
     pub entries: Vec<Entry>,
+    /// The number of entries.
     pub count: usize,
+    /// Whether the folders inside it were listed too.
     pub recursive: bool,
     /// Whether there were more than `maxEntries`.
     pub truncated: bool,
@@ -72,12 +76,16 @@ pub struct Listing {
 pub struct Entry {
     /// Ends in a separator. Shared, because a listing may have a million entries.
     folder: Arc<str>,
+    /// The last part of its path.
     pub name: String,
+    /// A link is never followed to tell this.
     pub kind: EntryKind,
+    /// Present if the call asked for it.
     pub stats: Option<Box<Stats>>,
 }
 
 impl Entry {
+    /// Its whole path.
     pub fn path(&self) -> String {
         [&*self.folder, &self.name].concat()
     }
@@ -104,19 +112,27 @@ impl Serialize for Entry {
     }
 }
 
+/// What an entry is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum EntryKind {
+    /// A plain file.
     File,
+    /// A folder.
     Directory,
+    /// A symbolic link.
     Symlink,
+    /// A device, a socket or a pipe.
     Other,
 }
 
+/// An entry's size and age.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Stats {
+    /// In bytes.
     pub size: u64,
+    /// Absent where the system does not say.
     pub modified_at: Option<Timestamp>,
     /// Absent where the file system does not keep it.
     pub created_at: Option<Timestamp>,

@@ -35,9 +35,13 @@ pub const ALL: [Tool; 6] = [
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ToolSpec {
+    /// What a model calls it by.
     pub name: String,
+    /// What a person is shown.
     pub display_name: String,
+    /// What the model is told about it.
     pub description: String,
+    /// Whether it can change anything.
     pub has_side_effects: bool,
     /// A JSON Schema.
     pub input_schema: Map<String, Value>,

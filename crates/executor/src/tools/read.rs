@@ -38,12 +38,17 @@ pub struct Input {
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct FileContent {
+    /// The file that was read.
     pub path: String,
+    /// The part that was asked for.
     pub content: String,
     /// Of the whole file, in bytes.
     pub size: u64,
+    /// Whether `content` is less than the whole file.
     pub truncated: bool,
+    /// How `content` spells the file's bytes.
     pub encoding: String,
+    /// Present if some bytes were not valid in that encoding.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<&'static str>,
 }

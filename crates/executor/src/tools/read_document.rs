@@ -46,23 +46,32 @@ enum Choice {
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct DocumentContent {
+    /// The file that was read.
     pub path: String,
+    /// What kind of document it is.
     pub format: Format,
+    /// The file's size in bytes.
     pub size: u64,
+    /// Its text, with sheets as Markdown tables.
     pub content: String,
     /// Whether text or rows were left out.
     pub truncated: bool,
+    /// The rows of a spreadsheet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub structured: Option<Structured>,
+    /// A PDF's number of pages, and its properties.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Value>,
+    /// Present if no text was found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<&'static str>,
 }
 
+/// A spreadsheet as data.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Structured {
+    /// Each sheet that was read.
     pub sheets: Vec<Sheet>,
 }
 

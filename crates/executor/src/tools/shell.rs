@@ -44,25 +44,36 @@ pub struct Input {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct CommandOutput {
+    /// The command as it was given.
     pub command: String,
     /// 124 after a timeout, 130 after a cancellation, 128 plus the number of a fatal signal.
     pub exit_code: i32,
+    /// Its standard output.
     pub stdout: String,
+    /// Its standard error.
     pub stderr: String,
     /// Milliseconds.
     pub duration: u128,
+    /// Whether it exited with 0.
     pub success: bool,
+    /// The folder that it ran in.
     pub cwd: String,
+    /// The shell that ran it.
     pub shell: Shell,
+    /// Whether it was stopped at its time limit.
     pub timed_out: bool,
+    /// Whether the caller stopped it.
     pub cancelled: bool,
     /// Whether the middle of a stream was left out.
     pub truncated: bool,
+    /// How the guard rated it.
     pub risk: Risk,
+    /// What the sandbox held it to.
     pub confinement: Confinement,
     /// Which of the policy's path rules the kernel held.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fences: Option<FenceReport>,
+    /// Present if security checks are off.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<&'static str>,
 }

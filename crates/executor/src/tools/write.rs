@@ -43,9 +43,13 @@ fn yes() -> bool {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct FileWritten {
+    /// The file that was written.
     pub path: String,
+    /// How much this call wrote.
     pub bytes_written: usize,
+    /// Whether the file is new.
     pub created: bool,
+    /// Whether the content went after what was there.
     pub appended: bool,
 }
 

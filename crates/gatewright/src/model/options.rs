@@ -32,8 +32,8 @@ pub struct ModelOptions {
     no_model: bool,
 }
 
-/// Every way to name the model that drafts. Only a flag names a program, so that a project's
-/// settings cannot have one run.
+// Every way to name the model that drafts. Only a flag names a program, so that a project's
+// settings cannot have one run. As a doc comment, this would head each command's help.
 #[derive(Args)]
 pub struct DrafterOptions {
     /// Draft what the phrasebook declines through this coding agent, with its tools off

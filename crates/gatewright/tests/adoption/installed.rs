@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::{checkout, tutorial};
 
-/// The two builds share their dependencies, and take turns since they write the same executable.
+/// The builds share their dependencies, and take turns since they write the same executable.
 fn build(command: &mut Command) {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("installed");
     fs::create_dir_all(&target).unwrap();
@@ -57,7 +57,8 @@ fn assert_the_page_works(scratch: &Scratch) {
 }
 
 #[test]
-fn from_the_wheel_the_tutorial_and_the_page_work() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_from_the_wheel_the_tutorial_and_the_page_work() {
     let (folder, tools) = (tempfile::tempdir().unwrap(), tools_folder().join("python/bin"));
     assert!(tools.join("maturin").exists(), "run scripts/test once, which installs maturin");
     let (wheels, root) = (folder.path().join("dist"), folder.path().join("venv"));
@@ -83,7 +84,27 @@ fn repository() -> String {
 }
 
 #[test]
-fn from_cargo_install_the_main_job_and_the_page_work() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_the_small_build_only_decides_and_can_be_vendored() {
+    let root = tempfile::tempdir().unwrap();
+    let install = ["install", "--debug", "--no-default-features", "--path", "crates/gatewright", "--root"];
+    build(Command::new(env!("CARGO")).args(install).arg(root.path()));
+    let small = root.path().join("bin/gatewright");
+
+    let scratch = Scratch::new(env!("CARGO_BIN_EXE_gatewright")).with_real_cli();
+    scratch.write("policy.md", "Only deploy to europe-west1.\n");
+    scratch.run(&["compile", &format!("--vendor-binary={}", small.display())]).exits(0).says("ACCEPTED");
+    let vendored = scratch.path("out/policy/bin/gatewright");
+    assert_eq!(fs::read(vendored).unwrap(), fs::read(&small).unwrap());
+
+    let scratch = machine(root.path());
+    scratch.run(&["--help"]).exits(0).says("verify").never_says("compile ");
+    scratch.run(&["compile"]).exits(2);
+}
+
+#[test]
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_from_cargo_install_the_main_job_and_the_page_work() {
     let (root, url) = (tempfile::tempdir().unwrap(), repository());
     let mut cargo = Command::new(env!("CARGO"));
     build(

@@ -8,6 +8,36 @@ fn offered(request: &Request) -> Vec<&str> {
 }
 
 #[test]
+fn a_model_that_takes_tools_only_without_reasoning_is_asked_that_way() {
+    let server = ModelServer::replying([
+        Reply::error(400, "Function tools with reasoning_effort are not supported for this model."),
+        Reply::streams("Here I am."),
+    ]);
+    let mut scratch = with_examples();
+    use_model(&mut scratch, &server);
+    piped(&scratch, "Hello.\n").says("Here I am.");
+    let second = &server.requests()[1];
+    assert_eq!(second.body["reasoning_effort"], "none");
+    assert!(offered(second).contains(&"post_update"));
+}
+
+#[test]
+fn a_model_that_wants_its_reasoning_back_gets_it() {
+    let call = json!({"id": "1", "function": {"name": "post_update", "arguments": r#"{"text": "done"}"#}});
+    let message = json!({"role": "assistant", "reasoning_content": "I should post.", "tool_calls": [call]});
+    let server = ModelServer::replying([
+        Reply::raw(200, json!({"choices": [{"message": message, "finish_reason": "tool_calls"}]})),
+        Reply::error(400, "The reasoning_content in the thinking mode must be passed back."),
+        Reply::streams("Posted."),
+    ]);
+    let mut scratch = with_examples();
+    use_model(&mut scratch, &server);
+    piped(&scratch, "Post it.\n").says("Posted.").never_says("I should post.");
+    let messages = server.requests()[2].body["messages"].clone();
+    assert!(messages.as_array().unwrap().iter().any(|it| it["reasoning_content"] == "I should post."));
+}
+
+#[test]
 fn a_hook_blocks_one_call_of_a_package_tool_and_rewrites_another() {
     let server = ModelServer::replying([
         Reply::calls("post_update", json!({"text": "confidential plans"})),

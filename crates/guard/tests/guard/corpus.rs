@@ -23,3 +23,10 @@ fn harmless_commands_are_allowed() {
     let stopped = misjudged(include_str!("allow.txt"), true);
     assert!(stopped.is_empty(), "\n{}", stopped.join("\n"));
 }
+
+/// Expected failures. Once the guard gets one right, move it to `stop.txt` or `allow.txt`.
+#[test]
+fn the_commands_that_are_known_to_be_misjudged_still_are() {
+    let mended = [misjudged(include_str!("missed.txt"), true), misjudged(include_str!("nagged.txt"), false)];
+    assert_eq!(mended.concat(), [""; 0]);
+}

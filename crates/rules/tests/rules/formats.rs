@@ -30,6 +30,30 @@ fn version_2_opens_whole_and_keeps_its_meaning() {
 }
 
 #[test]
+fn version_3_opens_whole_and_keeps_its_meaning() {
+    let policy = Policy::parse("v3", include_str!("../formats/v3.rules.yaml")).unwrap();
+    let reports = policy.test(&|_, _, _| ScriptRun { passed: false, summary: String::new() });
+    assert!(reports.len() == 3 && reports.iter().all(|report| report.ok), "{reports:?}");
+    let file = policy.file();
+    assert_eq!((file.needed_version(), file.edited_layer()), (3, None));
+    assert_eq!(file.waiver_limits[0].at_most.as_deref(), Some("7d"));
+    assert!(file.approvers_for("acme/memory")[0].starts_with("lead@example.com "));
+    assert_eq!(RulesFile::parse("again", &yaml::write(file).unwrap()).unwrap(), *file);
+}
+
+/// What is signed must never change, or every stored signature would stop counting.
+#[test]
+fn version_2_of_waivers_opens_whole_and_keeps_what_was_signed() {
+    let text = include_str!("../formats/v2.waivers.yaml");
+    let waiver = gatewright_rules::waiver::Waivers::parse(text).unwrap().waivers.remove(0);
+    assert!(waiver.signature.is_some());
+    assert_eq!(
+        waiver.statement("acme/shop").trim_end(),
+        r#"{"version":1,"project":"acme/shop","waiver":{"rule":"acme/memory","reason":"Load test","by":"Dev <dev@example.com>","granted":"2026-12-31T04:14:50Z","until":"2027-01-02T04:14:50Z","when":"flags.service_name == \"search\"","ticket":"OPS-7"}}"#
+    );
+}
+
+#[test]
 fn version_2_is_needed_only_for_what_came_with_it() {
     let old = RulesFile::parse("v1", SAMPLE).unwrap();
     assert_eq!(old.needed_version(), 1);
