@@ -22,6 +22,7 @@ mod reserved;
 mod rewordings;
 mod scope;
 mod signs;
+mod spelled;
 mod succession;
 pub mod suggest;
 mod tokens;

@@ -3,9 +3,6 @@
 pub const DAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-
 #[derive(Clone, Debug)]
 pub struct Token {
     pub text: String,
@@ -33,6 +30,11 @@ impl Token {
 
     pub fn is_word(&self, word: &str) -> bool {
         self.quoting != Quoting::Quotes && self.lower == word
+    }
+
+    /// 4, for the word "four".
+    pub fn spelled_number(&self) -> Option<usize> {
+        crate::spelled::number(&self.lower).filter(|_| self.quoting != Quoting::Quotes)
     }
 }
 
@@ -144,7 +146,7 @@ fn is_range(from: &str, to: &str) -> bool {
     // As in `Dec 21-Jan 3`.
     let is_dates = from.len() <= 2
         && from.parse::<u8>().is_ok()
-        && MONTHS.iter().any(|month| to.to_lowercase().starts_with(month));
+        && to.to_lowercase().get(..3).and_then(crate::spelled::month).is_some();
     is_dates || (is_time(from) && is_time(to)) || (is_day(from) && is_day(to))
 }
 

@@ -7,6 +7,7 @@ use crate::{Response, Shell, ToolSpec};
 /// Tools that are shell commands. Each is judged and run as `shell_execute` would be, and none
 /// can take the name of a built-in tool.
 pub trait Extension: Send + Sync {
+    /// The tools that it offers now.
     fn tools(&self) -> Vec<ToolSpec>;
 
     /// The command for a call, or what is wrong with its input. `None` if there is no such tool.

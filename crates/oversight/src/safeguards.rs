@@ -68,7 +68,8 @@ pub fn rules(oversight: &Oversight, policies: &Policies, effects: &Effects) -> V
         rules.push(Rule {
             applies_to: vec![Selector::Command(CommandPattern::built_in(APPROVING))],
             level: Outcome::Deny,
-            because: "to approve something, which only a person may do, in their own terminal".to_owned(),
+            because: "to approve something, which only a person may do, in their own terminal"
+                .to_owned(),
         });
     }
     if effects.touches.iter().any(|touch| touch.usage == Usage::Change) {

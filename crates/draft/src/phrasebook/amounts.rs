@@ -3,11 +3,6 @@
 use super::slots::Found;
 use crate::tokens::Token;
 
-const NUMBER_WORDS: [&str; 13] = [
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
-    "eleven", "twelve",
-];
-
 fn digits(text: &str) -> Option<String> {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, "0"));
     let mut groups = whole.trim_start_matches('-').split(',');
@@ -23,8 +18,8 @@ fn digits(text: &str) -> Option<String> {
 }
 
 pub fn number(token: &Token) -> Option<String> {
-    let spelled = NUMBER_WORDS.iter().position(|word| token.is_word(word));
-    spelled
+    token
+        .spelled_number()
         .map(|number| number.to_string())
         .or_else(|| digits(token.text.trim_start_matches(['$', '€', '£'])))
 }

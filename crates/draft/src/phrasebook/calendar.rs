@@ -143,7 +143,7 @@ pub fn day_of_year(tokens: &[Token]) -> Found {
     }
     let read = || {
         let day: i8 = day.trim_end_matches(char::is_alphabetic).parse().ok()?;
-        let date = Date::new(EXAMPLE_MONDAY.year(), month_number(month)?, day).ok()?;
+        let date = Date::new(EXAMPLE_MONDAY.year(), crate::spelled::month(month)?, day).ok()?;
         Some((length, date.strftime("%m-%d").to_string()))
     };
     Vec::from_iter(read())
@@ -151,31 +151,10 @@ pub fn day_of_year(tokens: &[Token]) -> Found {
 
 /// The first or the last day of a month that is named.
 pub fn month(tokens: &[Token], end: fn(Date) -> Date) -> Found {
-    let first =
-        tokens.first().and_then(|token| Date::new(2028, month_number(&token.lower)?, 1).ok());
+    let first = tokens
+        .first()
+        .and_then(|token| Date::new(2028, crate::spelled::month(&token.lower)?, 1).ok());
     Vec::from_iter(first.map(|first| (1, end(first).strftime("%m-%d").to_string())))
-}
-
-fn month_number(word: &str) -> Option<i8> {
-    const MONTHS: [&str; 12] = [
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december",
-    ];
-    let word = word.trim_end_matches('.');
-    let is_named = |month: &str| {
-        month == word || ((word.len() == 3 || word == "sept") && month.starts_with(word))
-    };
-    MONTHS.into_iter().zip(1..).find(|(month, _)| is_named(month)).map(|(_, number)| number)
 }
 
 fn year(token: &Token) -> Option<i16> {

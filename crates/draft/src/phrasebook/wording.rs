@@ -31,8 +31,7 @@ pub fn without_fillers(tokens: Vec<Token>, vocabulary: &Vocabulary) -> Vec<Token
 
 /// "(4)", after "four".
 fn after_repeated_number<'a>(previous: Option<&Token>, tokens: &'a [Token]) -> Option<&'a [Token]> {
-    const NUMBERS: &str = "zero one two three four five six seven eight nine ten";
-    let number = NUMBERS.split(' ').position(|word| previous.is_some_and(|it| it.is_word(word)))?;
+    let number = previous?.spelled_number()?;
     after(tokens, &format!(", {number} ,"))
 }
 

@@ -13,8 +13,6 @@ const AUXILIARIES: &str =
 /// With one of these, a statement may set a limit or lift one.
 const RULING: &str = "only never always may more less extra higher lower anyway instead either neither nor than \
     max maximum min minimum most least before after first every each ; - : , require requires expect expects";
-const MONTHS: &str = "january february march april may june july august september october november december \
-    jan feb mar apr jun jul aug sep sept oct nov dec";
 
 impl Labels<'_> {
     /// "We need to know which commit is live": a statement that says nothing of deploying, and names
@@ -56,7 +54,7 @@ impl Labels<'_> {
     pub(super) fn names_an_occasion(&self, aside: &[Token], core: &[Token]) -> bool {
         let signs = self.signs;
         let is_a_date = |word: &Token| {
-            is_any(word, MONTHS) && !word.is_word("may")
+            crate::spelled::month(&word.lower).is_some() && !word.is_word("may")
                 || word.lower.starts_with("20") && word.lower.matches('-').count() == 2
         };
         let is_plain = |word: &Token| {

@@ -56,10 +56,6 @@ const APPROVER: [&str; 3] = [
     r"(?:(?:must|has to|have to|needs? to) )?be (?:approved|signed(?: off)?)(?: by (?:<someone>|someone))?<not_asker>",
 ];
 const TICKET: &str = r"(?:needs?|requires?|(?:must )?(?:have|has|names?|cites?|references?|link to)) an? ticket(?: number| reference)?";
-const NUMBERS: [&str; 14] = [
-    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
-    "twelve", "thirteen", "fourteen",
-];
 
 struct Forms {
     demands: Vec<Regex>,
@@ -191,7 +187,11 @@ fn limit_in(words: &str) -> Option<(regex::Captures<'_>, Limit)> {
 
 fn length(found: &regex::Captures) -> Option<String> {
     let (number, unit) = (found.name("number")?.as_str(), found.name("unit")?.as_str());
-    let spelled = NUMBERS.iter().position(|word| *word == number).map(|place| place + 1);
-    let number = number.parse().ok().or(spelled).or(matches!(number, "a" | "an").then_some(1))?;
+    let number =
+        number
+            .parse()
+            .ok()
+            .or(crate::spelled::number(number))
+            .or(matches!(number, "a" | "an").then_some(1))?;
     Some(format!("{number}{unit:.1}")).filter(|length| waiver::span(length).is_ok())
 }

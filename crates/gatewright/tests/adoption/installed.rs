@@ -87,13 +87,17 @@ fn repository() -> String {
 #[ignore = "slow; scripts/test --full runs it"]
 fn slow_the_small_build_only_decides_and_can_be_vendored() {
     let root = tempfile::tempdir().unwrap();
-    let install = ["install", "--debug", "--no-default-features", "--path", "crates/gatewright", "--root"];
+    let install =
+        ["install", "--debug", "--no-default-features", "--path", "crates/gatewright", "--root"];
     build(Command::new(env!("CARGO")).args(install).arg(root.path()));
     let small = root.path().join("bin/gatewright");
 
     let scratch = Scratch::new(env!("CARGO_BIN_EXE_gatewright")).with_real_cli();
     scratch.write("policy.md", "Only deploy to europe-west1.\n");
-    scratch.run(&["compile", &format!("--vendor-binary={}", small.display())]).exits(0).says("ACCEPTED");
+    scratch
+        .run(&["compile", &format!("--vendor-binary={}", small.display())])
+        .exits(0)
+        .says("ACCEPTED");
     let vendored = scratch.path("out/policy/bin/gatewright");
     assert_eq!(fs::read(vendored).unwrap(), fs::read(&small).unwrap());
 

@@ -23,8 +23,10 @@ fn a_model_that_takes_tools_only_without_reasoning_is_asked_that_way() {
 
 #[test]
 fn a_model_that_wants_its_reasoning_back_gets_it() {
-    let call = json!({"id": "1", "function": {"name": "post_update", "arguments": r#"{"text": "done"}"#}});
-    let message = json!({"role": "assistant", "reasoning_content": "I should post.", "tool_calls": [call]});
+    let call =
+        json!({"id": "1", "function": {"name": "post_update", "arguments": r#"{"text": "done"}"#}});
+    let message =
+        json!({"role": "assistant", "reasoning_content": "I should post.", "tool_calls": [call]});
     let server = ModelServer::replying([
         Reply::raw(200, json!({"choices": [{"message": message, "finish_reason": "tool_calls"}]})),
         Reply::error(400, "The reasoning_content in the thinking mode must be passed back."),
@@ -34,7 +36,9 @@ fn a_model_that_wants_its_reasoning_back_gets_it() {
     use_model(&mut scratch, &server);
     piped(&scratch, "Post it.\n").says("Posted.").never_says("I should post.");
     let messages = server.requests()[2].body["messages"].clone();
-    assert!(messages.as_array().unwrap().iter().any(|it| it["reasoning_content"] == "I should post."));
+    assert!(
+        messages.as_array().unwrap().iter().any(|it| it["reasoning_content"] == "I should post.")
+    );
 }
 
 #[test]

@@ -27,6 +27,7 @@ fn harmless_commands_are_allowed() {
 /// Expected failures. Once the guard gets one right, move it to `stop.txt` or `allow.txt`.
 #[test]
 fn the_commands_that_are_known_to_be_misjudged_still_are() {
-    let mended = [misjudged(include_str!("missed.txt"), true), misjudged(include_str!("nagged.txt"), false)];
+    let mended =
+        [misjudged(include_str!("missed.txt"), true), misjudged(include_str!("nagged.txt"), false)];
     assert_eq!(mended.concat(), [""; 0]);
 }

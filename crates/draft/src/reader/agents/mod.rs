@@ -9,6 +9,7 @@ mod looks;
 mod neighbours;
 mod openings;
 mod remarks;
+mod roles;
 
 pub use neighbours::settle;
 pub use openings::Surroundings;
