@@ -36,6 +36,11 @@ impl<'a> AgentWorld<'a> {
 }
 
 impl World for AgentWorld<'_> {
+    /// Describing a deploy reads all its settings, which would look as if a rule had needed them.
+    fn records_deploys(&self) -> bool {
+        false
+    }
+
     fn read(&self, path: &str) -> Result<Option<String>, String> {
         if path == manifest::FILE { &self.project } else { self.consulted() }.read(path)
     }

@@ -129,7 +129,7 @@ impl Policy {
                     excuses.apply(result, rule, &facts);
                 }
                 decision.notes.extend(excuses.into_notes());
-                if command == "deploy" && only.is_none() {
+                if command == "deploy" && only.is_none() && world.records_deploys() {
                     decision.deployments.push(self.placed(Deployed::of_command(&facts)));
                 }
             }

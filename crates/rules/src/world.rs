@@ -57,6 +57,11 @@ pub trait World {
     }
     fn now(&self) -> Timestamp;
     fn run_script(&self, script: &Script, argv: &[String]) -> ScriptRun;
+
+    /// Whether a decision should say what would be deployed, for the log.
+    fn records_deploys(&self) -> bool {
+        true
+    }
 }
 
 /// Which code a project's folder holds.

@@ -239,7 +239,7 @@ fn confirm(
         let is_contested = help.stderr.contains(&format!("'{command}' claimed by multiple"));
         if is_contested || !help.is_via(name) {
             return Err(Error::Refused(format!(
-                "nothing was changed, because another extension claims `agents-cli {}`; \
+                "nothing was changed, because of a conflict: another extension claims `agents-cli {}`; \
                  remove that claim from its {MANIFEST}. The CLI said: {}",
                 words::typed(command),
                 help.stderr.trim(),

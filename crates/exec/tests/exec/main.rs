@@ -1,8 +1,11 @@
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 #![expect(clippy::unwrap_used, reason = "a failure here should fail the test")]
 
 mod log;
+#[cfg(target_os = "linux")]
 mod process;
+#[cfg(target_os = "linux")]
 mod sandbox;
 
 use std::path::Path;

@@ -20,7 +20,7 @@ fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             let slug = |line: &str| {
-                line.to_lowercase().replace(['#', '`', ','], "").trim().replace(' ', "-")
+                line.to_lowercase().replace(['#', '`', ',', '.'], "").trim().replace(' ', "-")
             };
             let has_heading = |text: String| {
                 text.lines().any(|line| line.starts_with('#') && slug(line) == anchor)

@@ -1,6 +1,7 @@
 //! One policy for coding agents. A forbidden command is only ever rated, or is harmless.
 
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 #![expect(
     clippy::unwrap_used,
     clippy::indexing_slicing,
@@ -8,11 +9,15 @@
 )]
 
 mod deploys;
+#[cfg(target_os = "linux")]
 mod front_ends;
+#[cfg(target_os = "linux")]
 mod instructions;
+#[cfg(target_os = "linux")]
 mod kinds;
 mod safeguards;
 mod sentences;
+#[cfg(target_os = "linux")]
 mod targets;
 
 use gatewright_testkit::Scratch;

@@ -1,19 +1,26 @@
 //! `exec`, `tool`, `mcp` and the npm package. Every command here is harmless if it does run.
 
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 #![expect(
     clippy::unwrap_used,
     clippy::indexing_slicing,
     reason = "a failure here should fail the test"
 )]
 
+#[cfg(target_os = "linux")]
 mod exec;
+#[cfg(target_os = "linux")]
 mod fences;
 mod files;
 mod listing;
+#[cfg(target_os = "linux")]
 mod node;
+#[cfg(target_os = "linux")]
 mod roots;
+#[cfg(target_os = "linux")]
 mod settings;
+#[cfg(target_os = "linux")]
 mod shell;
 
 use gatewright_testkit::Scratch;

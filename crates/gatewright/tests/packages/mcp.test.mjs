@@ -31,7 +31,7 @@ for (const [protocol, Kind, Transport, settings] of generations) {
     assert.equal(messages[1].content.text, "Ada");
 
     execFileSync("gatewright", ["extensions", "disable", "acme.a"]);
-    assert.equal((await greet()).isError, true);
+    await assert.rejects(greet(), { code: -32602 });
     assert.deepEqual(await prompts(), []);
     await assert.rejects(client.getPrompt({ name: "acme-a-greeter" }), /no prompt/);
   });

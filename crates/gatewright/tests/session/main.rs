@@ -1,17 +1,23 @@
 //! `gatewright session`, with real Node, real Ink and a real pseudo-terminal.
 
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 #![expect(
     clippy::unwrap_used,
     clippy::indexing_slicing,
     reason = "a failure in a helper should fail the test"
 )]
 
+#[cfg(target_os = "linux")]
 mod at_a_terminal;
 mod chatting;
+#[cfg(target_os = "linux")]
 mod failing;
+#[cfg(target_os = "linux")]
 mod permissions;
+#[cfg(target_os = "linux")]
 mod piped;
+#[cfg(target_os = "linux")]
 mod terminal;
 
 use std::fs::{self, File};

@@ -1,11 +1,15 @@
 //! Deploys by gcloud and Terraform. Both are real up to the call that would reach the cloud.
 
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 #![expect(clippy::unwrap_used, clippy::indexing_slicing, reason = "a failure should fail the test")]
 
+#[cfg(target_os = "linux")]
 mod gcloud;
+#[cfg(target_os = "linux")]
 mod infra;
 mod plans;
+#[cfg(target_os = "linux")]
 mod terraform;
 
 use gatewright_testkit::{Ran, Scratch};

@@ -77,6 +77,8 @@ pub static HOST: Description = Description {
         home: |at| {
             let settings = json!({
                 "privacy": {"usageStatisticsEnabled": false},
+                // Through a pseudo-terminal, a quick command's output is lost on a busy machine.
+                "tools": {"shell": {"enableInteractiveShell": false}},
                 "mcpServers": at.listed(|url| json!({"httpUrl": url})),
             });
             vec![(".qwen/settings.json", settings.to_string())]
