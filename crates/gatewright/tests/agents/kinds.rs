@@ -57,17 +57,20 @@ fn claude_code_proves_every_kind() {
 }
 
 #[test]
-fn gemini_cli_proves_every_kind() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_gemini_cli_proves_every_kind() {
     proves_every_kind("gemini");
 }
 
 #[test]
-fn qwen_code_proves_every_kind_but_the_web_tool_that_it_does_not_list() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_qwen_code_proves_every_kind_but_the_web_tool_that_it_does_not_list() {
     proves_all_but_the_web("qwen");
 }
 
 #[test]
-fn copilot_cli_proves_every_kind_but_the_web_tool_that_it_lacks_offline() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_copilot_cli_proves_every_kind_but_the_web_tool_that_it_lacks_offline() {
     proves_all_but_the_web("copilot");
 }
 
@@ -78,7 +81,8 @@ fn proves_all_but_the_web(host: &str) {
 }
 
 #[test]
-fn opencode_proves_all_but_the_end_of_a_turn() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_opencode_proves_all_but_the_end_of_a_turn() {
     let (passed, coverage) = proves("opencode", &BY_HOST);
     assert!(passed.contains("with a receipt for tests-first"), "{passed}");
     assert_eq!(coverage, [json!("yes"), json!("no_finish")]);
