@@ -29,6 +29,7 @@ pub use installation::Installation;
 /// The earlier name of [`Runner`].
 pub use runner::Runner as Session;
 pub use runner::{Runner, Start};
+pub use stage::MadeUpProject;
 
 /// The variable that makes agents-cli ignore every extension, when it is exactly `1`.
 pub const BYPASS_VARIABLE: &str = "AGENTS_CLI_DISABLE_OVERRIDES";

@@ -25,6 +25,27 @@ const QUIET: [(&str, &str); 8] = [
     ("GIT_CONFIG_NOSYSTEM", "1"),
 ];
 
+/// An example's project on disk. It goes when this is dropped.
+pub struct MadeUpProject(Stage);
+
+impl MadeUpProject {
+    pub fn of(example: &Example) -> Result<Self, Error> {
+        example.check().map_err(Error::Refused)?;
+        let stage = Stage::new()?;
+        stage.set_scene(example)?;
+        Ok(Self(stage))
+    }
+
+    pub fn root(&self) -> PathBuf {
+        self.0.project()
+    }
+
+    /// An empty home folder beside it.
+    pub fn home(&self) -> PathBuf {
+        self.0.path("home")
+    }
+}
+
 pub(crate) struct Stage {
     root: PathBuf,
     _remover: tempfile::TempDir,
@@ -133,6 +154,7 @@ impl Stage {
     }
 
     fn make_repository(&self, git: &Git) -> Result<(), Error> {
+        git.check_names().map_err(|cause| Error::Refused(format!("in an example, {cause}")))?;
         let mut steps = vec![
             vec!["init", "--template=", "--initial-branch", &git.branch],
             vec!["add", "--all"],

@@ -30,6 +30,9 @@ imperatives: >
   stay stick stop store tag take tell test think treat try turn update use verify wait warn watch write
   replace abort allow disallow forbid prohibit fail halt freeze enforce host expose pause hold post monitor
 
+# The commands of agents-cli that look after a machine. Naming one is no sign of a rule.
+housekeeping: install setup login info update extension
+
 # What a rule can be about. A sentence that names one is no background, unless it is about the past.
 topics:
   region: region regions eu europe european residency location locations

@@ -20,6 +20,7 @@ mod reader;
 mod report;
 mod reserved;
 mod rewordings;
+pub mod rule_edits;
 mod scope;
 mod signs;
 mod succession;

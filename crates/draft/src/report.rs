@@ -123,6 +123,13 @@ impl Drafted {
             && !self.sentences.iter().any(|sentence| sentence.status.is_a_rule())
     }
 
+    /// Every rule of the file, whether or not a sentence stands for it.
+    pub fn read_backs(&self) -> Vec<ReadBack> {
+        let RulesFile { rules, agent_rules, .. } = &self.file;
+        let about_agents = agent_rules.iter().map(ReadBack::of_agent_rule);
+        rules.iter().map(ReadBack::of_rule).chain(about_agents).collect()
+    }
+
     /// Each missing definition once, with the lines of the sentences that wait for it.
     pub fn questions(&self) -> Vec<(&Question, Vec<usize>)> {
         let mut questions: IndexMap<&String, (&Question, Vec<usize>)> = IndexMap::new();

@@ -2,6 +2,8 @@
 
 const VERBS: [&str; 9] =
     ["override", "replace", "wrap", "gate", "intercept", "block", "refuse", "forbid", "disable"];
+/// With none of these and no such verb, a sentence only mentions the command.
+const BANS: [&str; 7] = ["never", "nobody", "deny", "prevent", "forbidden", "blocked", "refused"];
 
 /// The command, as in "override login".
 pub fn claimed_in(sentence: &str, reserved: &[&str]) -> Option<String> {
@@ -12,6 +14,9 @@ pub fn claimed_in(sentence: &str, reserved: &[&str]) -> Option<String> {
         .collect();
     // "Run agents-cli install before a deploy" only mentions it.
     if words.iter().any(|word| word.starts_with("deploy") || word.starts_with("publish")) {
+        return None;
+    }
+    if !words.iter().any(|word| VERBS.contains(word) || BANS.contains(word)) {
         return None;
     }
     let claimed = words.windows(2).find_map(|pair| match *pair {

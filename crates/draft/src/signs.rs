@@ -18,6 +18,7 @@ pub struct Signs {
     pub past: Words,
     past_or_participle: Words,
     pub imperatives: Words,
+    housekeeping: Words,
     topics: BTreeMap<String, Words>,
     pub qualifying: Words,
     pub referring: Words,
@@ -180,8 +181,13 @@ impl Signs {
             token.lower.parse::<u16>().is_ok()
                 && tokens.first().is_some_and(|first| is_any(first, "we there"))
         };
-        let names_something = !self.topics(&tokens).is_empty()
-            || tokens.iter().any(|token| is_value(token) && !is_counting(token));
+        let is_housekeeping = |token: &Token| {
+            let command = token.lower.strip_prefix("agents-cli ");
+            command.is_some_and(|command| self.housekeeping.contains(command))
+        };
+        let is_checkable =
+            |token: &Token| is_value(token) && !is_counting(token) && !is_housekeeping(token);
+        let names_something = !self.topics(&tokens).is_empty() || tokens.iter().any(is_checkable);
         let limits = tokens.iter().any(|token| self.limiting.has(token) && !token.is_word("most"))
             || has_any(&tokens, "may");
         let has_to = tokens

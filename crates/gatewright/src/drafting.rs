@@ -1,6 +1,7 @@
 //! Drafts a policy file into the rules file beside it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
@@ -67,23 +68,9 @@ impl PolicyOption {
             )
         })?;
         let rules_path = self.policy.with_extension("rules.yaml");
-        let name = self.policy.file_name().unwrap_or_default();
-        let is_for_agents = RULES_FILES
-            .iter()
-            .any(|(rules, document)| *rules != RULES_FILE && name.eq_ignore_ascii_case(document));
-        let folder = std::path::absolute(&self.policy)?.with_file_name("");
-        let project_commands = if is_for_agents {
-            project_commands(&Project { root: folder.clone(), ..Project::around(&folder) })
-        } else {
-            Vec::new()
-        };
+        let options = options_for(&std::path::absolute(&self.policy)?);
         Ok(Sources {
-            options: Options {
-                is_for_agents,
-                project_commands,
-                is_strict: reading.strict,
-                is_locked: false,
-            },
+            options: Options { is_strict: reading.strict, ..options },
             policy_path: self.policy.clone(),
             policy,
             rules: files::read_optional(&rules_path)?,
@@ -92,11 +79,27 @@ impl PolicyOption {
     }
 }
 
+/// How the document at this absolute path is read.
+fn options_for(policy: &Path) -> Options {
+    let name = policy.file_name().unwrap_or_default();
+    let is_for_agents = RULES_FILES
+        .iter()
+        .any(|(rules, document)| *rules != RULES_FILE && name.eq_ignore_ascii_case(document));
+    let folder = policy.with_file_name("");
+    let project_commands = if is_for_agents {
+        project_commands(&Project { root: folder.clone(), ..Project::around(&folder) })
+    } else {
+        Vec::new()
+    };
+    Options { is_for_agents, project_commands, ..Options::default() }
+}
+
 impl Sources {
-    /// A policy and rules that are in no file.
-    pub fn of_text(policy: String, rules: Option<String>) -> Self {
-        let (policy_path, rules_path) = ("policy.md".into(), RULES_FILE.into());
-        Self { policy_path, rules_path, policy, rules, options: Options::default() }
+    /// A policy and rules that are not saved yet, and would be the document `name` in `folder`.
+    pub fn of_text(folder: &Path, name: &str, policy: String, rules: Option<String>) -> Self {
+        let (policy_path, options) = (PathBuf::from(name), options_for(&folder.join(name)));
+        let rules_path = policy_path.with_extension("rules.yaml");
+        Self { policy_path, rules_path, policy, rules, options }
     }
 
     /// Drafts with the phrasebook. `model` is called only if that declines a sentence.
@@ -107,7 +110,7 @@ impl Sources {
         model: impl FnOnce() -> Result<Option<Model>>,
     ) -> Result<Drafted> {
         let (book, table) = (phrasebook()?, runner.surface()?.table());
-        complete(self.first_look(&book, &table)?, Some(runner), confine, model)
+        complete(self.first_look(book, &table)?, Some(runner), confine, model)
     }
 
     /// Like [`Self::draft`], and looks for agents-cli only if some sentence may be about it.
@@ -120,13 +123,13 @@ impl Sources {
     ) -> Result<(Drafted, Option<Runner>)> {
         let (book, mut table) = (phrasebook()?, OptionTable::default());
         let mut runner = None;
-        if self.needs_the_cli(&book)? {
+        if self.needs_the_cli(book)? {
             table = runner.insert(cli.runner()?).surface()?.table();
         }
         if may_ask && asking::has_a_person() {
-            self.ask_for_definitions(&book, &table)?;
+            self.ask_for_definitions(book, &table)?;
         }
-        let draft = self.first_look(&book, &table)?;
+        let draft = self.first_look(book, &table)?;
         match complete(draft, runner.as_mut(), cli.scripts.confine(), model) {
             Ok(drafted) => Ok((drafted, runner)),
             Err(error) => {
@@ -145,7 +148,7 @@ impl Sources {
     pub fn enforceable_without_help(&self) -> Result<Vec<String>> {
         let (book, table) = (phrasebook()?, OptionTable::default());
         let drafted =
-            complete(self.first_look(&book, &table)?, None, Confine::Always, || Ok(None))?;
+            complete(self.first_look(book, &table)?, None, Confine::Always, || Ok(None))?;
         let enforced = drafted.sentences.into_iter().filter(|sentence| !sentence.rules.is_empty());
         Ok(enforced.map(|sentence| sentence.text).collect())
     }
@@ -229,8 +232,10 @@ impl Sources {
     }
 }
 
-fn phrasebook() -> Result<Phrasebook> {
-    Phrasebook::built_in().map_err(anyhow::Error::msg)
+/// Read once, since the web page drafts at every key.
+pub fn phrasebook() -> Result<&'static Phrasebook> {
+    static BOOK: LazyLock<Result<Phrasebook, String>> = LazyLock::new(Phrasebook::built_in);
+    BOOK.as_ref().map_err(|mistake| anyhow!("{mistake}"))
 }
 
 /// In the policy's own line ends.

@@ -33,7 +33,7 @@ pub enum Error {
     OutOfCredit { said: String },
     #[error("the server is limiting requests; try again {} ({said})", when(*.retry_after))]
     RateLimited { retry_after: Option<Duration>, said: String },
-    #[error("the server is failing; try again {} ({said})", when(*.retry_after))]
+    #[error("the model's server is failing; try again {} ({said})", when(*.retry_after))]
     Unavailable { retry_after: Option<Duration>, said: String },
     #[error(
         "the prompt does not fit the model's context; give the server a larger context or use another model ({said})"

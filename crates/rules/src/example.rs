@@ -78,8 +78,14 @@ impl Example {
         self.at.unwrap_or(DEFAULT_TIME)
     }
 
-    /// Makes the checks that an example in a rules file must pass.
+    /// Its made-up project.
+    pub fn world<'a>(&'a self, scripts: ScriptRunner<'a>) -> impl World {
+        ExampleWorld { example: self, scripts }
+    }
+
+    /// Makes the checks that a new example must pass.
     pub fn check(&self) -> Result<(), String> {
+        self.git.iter().try_for_each(Git::check_names)?;
         crate::validate::check_example(self).map_err(|(_, mistake)| match mistake.help {
             Some(help) => format!("{}; {help}", mistake.message),
             None => mistake.message,
@@ -100,7 +106,7 @@ impl Policy {
         example: &Example,
         scripts: ScriptRunner,
     ) -> Result<Decision, UnknownCommand> {
-        self.decide_only(only, &example.argv(), &ExampleWorld { example, scripts })
+        self.decide_only(only, &example.argv(), &example.world(scripts))
     }
 
     /// What one rule says to one example.

@@ -92,6 +92,24 @@ impl Git {
     pub const DETACHED: &str = "no branch is checked out (HEAD is detached)";
     /// The file that makes an example's repository dirty.
     pub const DIRT: &str = "uncommitted.txt";
+
+    /// Fails if git would not take the branch or one of the tags.
+    pub fn check_names(&self) -> Result<(), String> {
+        let is_bad_part =
+            |part: &str| part.is_empty() || part.starts_with('.') || part.ends_with(".lock");
+        let is_bad = |name: &&String| {
+            name.contains(|c: char| c.is_ascii_control() || " ~^:?*[\\".contains(c))
+                || ["..", "@{"].iter().any(|pair| name.contains(pair))
+                || name.ends_with('.')
+                || name.split('/').any(is_bad_part)
+        };
+        match std::iter::once(&self.branch).chain(&self.tags).find(is_bad) {
+            Some(name) => Err(format!(
+                "{name:?} cannot name a branch or a tag; use letters, digits, `-`, `_` and `/`, with no spaces"
+            )),
+            None => Ok(()),
+        }
+    }
 }
 
 fn main_branch() -> String {

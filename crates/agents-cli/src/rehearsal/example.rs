@@ -3,14 +3,14 @@
 //! An example is written for its own rule, and may break the next. So this starts from one and,
 //! while a rule blocks, lays one of that rule's allowed examples over it.
 
-use gatewright_rules::facts::{dockerfile, dotenv, manifest};
+use gatewright_rules::facts::{dockerfile, manifest};
 use gatewright_rules::format::{Example, Rule};
 use gatewright_rules::options::{CommandSpec, OptionKind};
-use gatewright_rules::{Policy, Status, words, yaml};
+use gatewright_rules::{Policy, Status, words};
 use indexmap::IndexMap;
 use jiff::Timestamp;
-use serde_json::Value;
 
+use super::example_files;
 use super::original::{MadeUp, Original, PROJECT_VARIABLE};
 use super::{fakes, values_of};
 use crate::error::Error;
@@ -98,7 +98,11 @@ impl<'a> Search<'a> {
                 .flat_map(|rule| allowed_deploys(rule))
                 .flat_map(|other| {
                     let adapted = self.adapted(other, &example);
-                    [(&example, other), (other, &example), (&example, &adapted)]
+                    let joined = Example {
+                        files: example_files::joined(&example.files, &other.files),
+                        ..other.clone()
+                    };
+                    [(&example, other), (other, &example), (&example, &adapted), (&example, &joined)]
                         .map(|(under, over)| self.overlay(under, over))
                 })
                 .map(|merged| (self.blockers(&merged), merged))
@@ -174,7 +178,7 @@ impl<'a> Search<'a> {
         merged.env.extend(over.env.clone());
         merged.tools.extend(over.tools.clone());
         for (path, text) in &over.files {
-            let both = under.files.get(path).and_then(|earlier| merged_file(path, earlier, text));
+            let both = under.files.get(path).and_then(|earlier| example_files::merged(path, earlier, text));
             merged.files.insert(path.clone(), both.unwrap_or_else(|| text.clone()));
         }
         merged
@@ -207,32 +211,5 @@ impl<'a> Search<'a> {
                 options.insert(name, (flag.to_owned(), value));
             }
         }
-    }
-}
-
-/// Two versions of a file as one, where its format allows that.
-fn merged_file(path: &str, under: &str, over: &str) -> Option<String> {
-    if path == dotenv::FILE {
-        return Some(format!("{under}\n{over}"));
-    }
-    let (_, ending) = path.rsplit_once('.')?;
-    let merged = merged_data(yaml::read(under).ok()?, yaml::read(over).ok()?);
-    match ending {
-        "json" => Some(merged.to_string()),
-        "yaml" | "yml" => yaml::write(&merged).ok(),
-        _ => None,
-    }
-}
-
-fn merged_data(under: Value, over: Value) -> Value {
-    match (under, over) {
-        (Value::Object(mut under), Value::Object(over)) => {
-            for (key, value) in over {
-                let slot = under.entry(key).or_insert(Value::Null);
-                *slot = merged_data(slot.take(), value);
-            }
-            under.into()
-        }
-        (_, over) => over,
     }
 }

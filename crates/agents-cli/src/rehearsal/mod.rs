@@ -3,6 +3,7 @@
 mod copy;
 mod deploy;
 mod example;
+mod example_files;
 mod facts;
 mod fakes;
 mod gate;
@@ -20,6 +21,8 @@ use gatewright_exec::sandbox::Confinement;
 use gatewright_rules::{Outcome, Policy, words};
 use jiff::Timestamp;
 /// The earlier name of [`CloudCall`].
+pub use example::allowed as allowed_example;
+pub use example_files::for_every_rule as example_files;
 pub use report::CloudCall as Call;
 pub use report::{CloudCall, Event, Gating, Report, Request, Verdict};
 

@@ -63,6 +63,23 @@ pub fn print_verdict(Packaged { package, report }: &Packaged, name: &str) {
     report.host.advice().iter().for_each(|advice| say!("{advice}."));
 }
 
+/// What the words of the coverage table mean, where that is not plain.
+pub const LEGEND: [(Holds, &str); 7] = [
+        (Holds::Unknown, "the tool does not show what the rule reads, so the rule objects"),
+        (Holds::Denies, "the host cannot ask, so it refuses"),
+        (Holds::Logs, "a hook cannot warn, so the warning goes to the log"),
+        (Holds::ByGate, "only the agents-cli gate runs a script; without it, the agent must ask"),
+        (
+            Holds::NoResult,
+            "the host does not report how a command ended, so only `CHECK && git commit` meets the rule",
+        ),
+        (Holds::NoFinish, "the host does not report the end of a turn, so nothing is checked then"),
+        (
+            Holds::NoResultOrFinish,
+            "the host reports neither how a command ended nor the end of a turn",
+        ),
+    ];
+
 pub fn print_table(rows: &[Row]) {
     let Some(first) = rows.first() else { return };
     let line = |start: &str, cells: Vec<&str>| {
@@ -79,22 +96,7 @@ pub fn print_table(rows: &[Row]) {
         };
         say!("{}", line(&text, row.holds.values().map(|holds| holds.word()).collect()));
     }
-    let legend = [
-        (Holds::Unknown, "the tool does not show what the rule reads, so the rule objects"),
-        (Holds::Denies, "the host cannot ask, so it refuses"),
-        (Holds::Logs, "a hook cannot warn, so the warning goes to the log"),
-        (Holds::ByGate, "only the agents-cli gate runs a script; without it, the agent must ask"),
-        (
-            Holds::NoResult,
-            "the host does not report how a command ended, so only `CHECK && git commit` meets the rule",
-        ),
-        (Holds::NoFinish, "the host does not report the end of a turn, so nothing is checked then"),
-        (
-            Holds::NoResultOrFinish,
-            "the host reports neither how a command ended nor the end of a turn",
-        ),
-    ];
-    for (holds, meaning) in legend {
+    for (holds, meaning) in LEGEND {
         if rows.iter().any(|row| row.holds.values().any(|own| *own == holds)) {
             say!("{FAINT}{}: {meaning}{FAINT:#}", holds.word());
         }

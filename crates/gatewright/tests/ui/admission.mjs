@@ -21,7 +21,7 @@ test("the first line is a loopback URL with a long token", () => {
 });
 
 test("every call needs the token, in the query or as a bearer", async () => {
-  for (const name of ["status", "verify", "install", "nothing"]) assert.equal(await status(`api/${name}`), 401);
+  for (const name of ["status", "verify", "install", "sync", "save", "apply", "nothing"]) assert.equal(await status(`api/${name}`), 401);
   assert.equal(await status("api/phrasebook?token="), 401);
   assert.equal(await status("api/phrasebook", { authorization: `Bearer ${token.slice(1)}` }), 401);
   assert.equal(await status(`api/phrasebook?token=${token}`), 200);

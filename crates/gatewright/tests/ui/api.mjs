@@ -22,10 +22,25 @@ test("a policy with no rules ends in one done event that says so", async () => {
   assert.match(done.error, /has no rules/);
 });
 
-test("rules that were never accepted cannot be downloaded", async () => {
-  const response = await server.post("download", { policy: "Publishing requires OTHER.md to exist." });
-  assert.equal(response.status, 422);
-  assert.match((await response.json()).error, /compile them first/);
+test("a request can name only a policy's own files, and saves only what was shown", async () => {
+  for (const name of ["../policy.md", "Dockerfile", "/tmp/policy.md"]) {
+    assert.equal((await server.post("save", { name, policy })).status, 400);
+    assert.equal((await server.post("sync", { name })).status, 400);
+    assert.equal((await server.post("apply", { file: name, policy })).status, 400);
+  }
+  assert.deepEqual(await server.call("save", { name: "policy.md", policy }), { saved: false });
+  assert.match((await server.events("apply", { policy })).at(-1).error, /save first/);
+  assert.deepEqual(fs.readdirSync("."), ["Dockerfile", "agents-cli-manifest.yaml"]);
+});
+
+test("nothing is saved through a link that leaves the project", async () => {
+  const outside = `${folder()}/notes.md`;
+  fs.writeFileSync(outside, "Notes.\n");
+  fs.symlinkSync(outside, "policy.md");
+  const { seen } = await server.call("changes", { name: "policy.md", policy });
+  assert.match((await server.call("save", { name: "policy.md", policy, seen })).error, /is a link to/);
+  assert.deepEqual([fs.readFileSync(outside, "utf8"), fs.existsSync("policy.rules.yaml")], ["Notes.\n", false]);
+  fs.rmSync("policy.md");
 });
 
 test("a case may run only a gated command, and write only inside its project", async () => {

@@ -1,10 +1,11 @@
 // Opens the page in Chromium. Any complaint in the console, or any outside request, fails the test.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
-import { test } from "node:test";
+import { after, test } from "node:test";
 
-import { server } from "./server.mjs";
+import { folder, reset, server, until } from "./server.mjs";
 
 // Only `require` looks in NODE_PATH.
 const require = createRequire(import.meta.url);
@@ -12,11 +13,12 @@ const browser = await require("playwright-core").chromium.launch({
   executablePath: process.env.CHROMIUM,
   args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
 });
-let open = 0;
+// An open browser would keep the tests from ending.
+after(() => browser.close());
 
 export function pageTest(name, body, address = async () => server.url) {
-  open += 1;
   test(name, async () => {
+    reset();
     const url = await address();
     const context = await browser.newContext({
       viewport: { width: 1440, height: 900 },
@@ -33,11 +35,9 @@ export function pageTest(name, body, address = async () => server.url) {
       await page.goto(url.href);
       await body(page, complaints);
       assert.deepEqual(complaints, []);
-      assert.equal(await page.isVisible("#fault"), false);
+      if (!page.isClosed()) assert.equal(await page.innerText(".notices"), await page.innerText("#news"));
     } finally {
       await context.close();
-      // An open browser would keep the tests from ending.
-      if (--open === 0) await browser.close();
     }
   });
 }
@@ -55,6 +55,48 @@ export async function write(page, policy, tally) {
   await sees(page, "#tally", "enforced");
   await page.fill("#policy", policy);
   await sees(page, "#tally", tally);
+}
+
+/** Waits until the editor holds this text, or text that matches. */
+export async function holds(page, wanted) {
+  const fits = (text) => (wanted instanceof RegExp ? wanted.test(text) : text === wanted);
+  await until(`the editor holds ${wanted}`, async () => fits(await page.inputValue("#policy")));
+}
+
+/** Waits until the server has stored a draft with these words in it. */
+export function isKept(words, name = "policy.md", by = server) {
+  return until(`${words} is kept`, async () => JSON.stringify((await by.call("sync", { name })).text).includes(words));
+}
+
+/** What happens when one comes back to the tab from another window. */
+export function comeBack(page) {
+  return page.evaluate(() => dispatchEvent(new Event("focus")));
+}
+
+export async function keepExample(page, command, rule) {
+  await page.getByLabel("Command", { exact: true }).fill(command);
+  await sees(page, "#results", command.split(" ").at(-1));
+  await press(page, `Keep as example of ${rule}`);
+  await sees(page, "#kept", command);
+}
+
+export async function editRule(page, id, old, text) {
+  await press(page, `Edit the rule ${id}`);
+  const field = page.getByLabel(`The rule ${id}`, { exact: true });
+  await field.fill((await field.inputValue()).replace(old, text));
+}
+
+export async function save(page) {
+  await press(page, "Save to the project");
+  await press(page, "Save these changes");
+  await sees(page, "#kept-as", "Saved in the project");
+}
+
+/** Unpacks the page's download in a new folder. */
+export async function download(page, place = folder()) {
+  const [file] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
+  execFileSync("python3", ["-m", "zipfile", "-e", await file.path(), place]);
+  return place;
 }
 
 /** Waits for a run to end, and checks its word. Gives its banner's text. */

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 
 import { ends, pageTest, press, sees } from "./browser.mjs";
-import { server, until } from "./server.mjs";
+import { server, until, withFiles } from "./server.mjs";
 
 // The second example never ends, so whatever is seen while it runs was sent before the end.
 const SECONDS = `900.${process.pid}`;
@@ -28,12 +28,6 @@ function isSleeping() {
   });
 }
 
-async function inProject() {
-  fs.writeFileSync("policy.md", policy);
-  fs.writeFileSync("policy.rules.yaml", rules);
-  return server.url;
-}
-
 pageTest("the project's own rules are judged step by step, and Cancel ends their processes", async (page) => {
   await sees(page, "#rules", "id: slow");
   assert.match(await page.textContent("#scripts"), /exec sleep/);
@@ -44,7 +38,7 @@ pageTest("the project's own rules are judged step by step, and Cancel ends their
   await press(page, "Cancel");
   await ends(page, "#verdict", "CANCELLED");
   await until("the script is gone", () => !isSleeping());
-}, inProject);
+}, withFiles({ "policy.md": policy, "policy.rules.yaml": rules }));
 
 test("a fifth run is refused, and a client that leaves frees its place", async () => {
   const clients = new AbortController();

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { execFileSync, execSync } from "node:child_process";
 import fs from "node:fs";
 
-import { ends, isAccessible, pageTest, press, sees, write } from "./browser.mjs";
+import { download, ends, isAccessible, pageTest, press, sees, write } from "./browser.mjs";
 import { CARD_POLICY, folder } from "./server.mjs";
 
-pageTest("a newcomer compiles the first example, tries cases, and rehearses", async (page) => {
+pageTest("a newcomer compiles the first example, and tries cases", async (page) => {
   await sees(page, "#cli", /agents-cli 1\.11\.0\s*17 commands/);
   await sees(page, "#readings", "Blocks deploy when --max-instances is more than 10.");
   assert.deepEqual(await page.locator("#lifecycle .gated code").allInnerTexts(), ["deploy"]);
@@ -34,13 +34,10 @@ pageTest("a newcomer compiles the first example, tries cases, and rehearses", as
   await press(page, "Run the gated command");
   await ends(page, "#extra", "BLOCKED");
   await sees(page, "#extra .output", /projected_spend is 123.*max-instances is 77/s);
-  await press(page, "Rehearse the deploy");
-  await ends(page, "#extra", "REHEARSED");
-  await sees(page, "#extra .note", "Faked: gcloud run deploy");
 
   await press(page, "Remove this example");
   await sees(page, ".stale:visible", "The rules have changed");
-  assert.ok(await page.isDisabled("#download"));
+  assert.ok(await page.isDisabled("#copy-install"));
   assert.deepEqual(fs.readdirSync("."), ["Dockerfile", "agents-cli-manifest.yaml"]);
 });
 
@@ -57,8 +54,7 @@ pageTest("the install line installs, the download is in step, and the bypass is 
   execSync(await page.evaluate(() => navigator.clipboard.readText()), { cwd, stdio: "pipe" });
   assert.match(fs.readFileSync(`${cwd}/extensions/policy/policy.rules.yaml`, "utf8"), /CARD\.md/);
 
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
-  execFileSync("python3", ["-m", "zipfile", "-e", await download.path(), cwd]);
+  await download(page, cwd);
   execFileSync("gatewright", ["compile", "--locked"], { cwd, stdio: "pipe" });
 
   await page.getByLabel("CARD.md is missing").check();
@@ -77,15 +73,25 @@ pageTest("the CLI's rejection is shown in its own words", async (page) => {
   await press(page, "Compile and judge");
   await ends(page, "#verdict", "REJECTED");
   await sees(page, "#verdict .step:has(.mark.bad)", /exit 1.*cannot be overridden/s);
-  assert.ok(await page.isDisabled("#download"));
+  await sees(page, "#standing", "Rejected");
+  assert.deepEqual(fs.readdirSync(await download(page)), ["policy.md"]);
   await isAccessible(page);
 });
 
-pageTest("a policy that is only about agents is shown, and not passed off as judged", async (page) => {
+pageTest("a policy that is only about agents is judged by their hosts, and by nothing else", async (page) => {
   await write(page, "Agents must ask before running git push.", "1 of 1");
   await sees(page, "#rules", "agent_rules");
   assert.match(await page.textContent("#rationale"), /Makes agents ask before running git push/);
   await press(page, "Compile and judge");
-  assert.match(await ends(page, "#verdict", "NOT JUDGED"), /compile --target/);
-  assert.ok(await page.isDisabled("#download"));
+  assert.match(await ends(page, "#verdict", "NOT JUDGED"), /Tick one above/);
+  assert.ok(await page.isDisabled("#apply"));
+
+  await page.getByLabel("claude").check();
+  await press(page, "Compile and judge");
+  assert.match(await ends(page, "#verdict", "ACCEPTED"), /claude ran a harmless call/);
+  await sees(page, "#verdict .step", /claude stops this.*git push/s);
+  assert.deepEqual(await page.locator(".coverage :is(th, td)").allInnerTexts(), ["Sentence", "agents-cli", "claude", "Agents must ask before running git push.", "–", "holds"]);
+  await sees(page, ".coverage", "claude plugin");
+  await isAccessible(page);
+  assert.deepEqual(fs.readdirSync(`${await download(page)}/out`), ["policy-claude"]);
 });

@@ -28,12 +28,25 @@ pageTest("an empty page holds its layout", async (page) => {
   await isAccessible(page);
 });
 
+pageTest("on a small laptop the editor shows a dozen lines, and can be made taller", async (page) => {
+  await page.setViewportSize({ width: 1280, height: 800 });
+  const { x, y, width, height } = await page.locator("#editor").boundingBox();
+  assert.ok(height >= 12 * 22 + 28, `it is ${height} pixels high`);
+  await page.mouse.move(x + width - 4, y + height - 5);
+  await page.mouse.down();
+  await page.mouse.move(x + width - 4, y + height + 145);
+  await page.mouse.up();
+  assert.equal((await page.locator("#editor").boundingBox()).height, height + 150);
+});
+
 pageTest("a very long line holds the layout, and markup stays text", async (page) => {
   const markup = "<img src=x onerror=alert(1)>";
   await write(page, `Publishing requires CARD.md to exist and mention \`${markup}${"W".repeat(600)}\`.`, "1 of 1");
   await press(page, "Compile and judge");
   await ends(page, "#verdict", "ACCEPTED");
   for (const place of ["#mirror", "#readings", "#rules", "#verdict .output", "#results"]) await sees(page, place, `${markup}WWW`);
-  assert.equal(await page.locator("main img").count(), 0);
   await holdsAtEveryWidth(page);
+  await press(page, "Save to the project");
+  await sees(page, "#dialog", `${markup}WWW`);
+  assert.equal(await page.locator("main img, dialog img").count(), 0);
 });

@@ -5,17 +5,19 @@ use std::path::Path;
 use std::process::Command;
 
 use gatewright_testkit::model_server::{ModelServer, Reply, Request};
-use gatewright_testkit::{Ran, Scratch, real_cli};
+use gatewright_testkit::{Ran, Scratch, real_cli, real_hosts};
 use serde_json::json;
 
-/// `drafter` writes one rule, and any other model never finishes its answer.
+/// `drafter` writes one rule, `broken` fails, and any other model never finishes its answer.
 fn model(request: &Request) -> Reply {
     let case = |spent: u32, expect: &str| {
         let files = [json!({"path": "costs.json", "content": format!(r#"{{"spent": {spent}}}"#)})];
         json!({"sentence": 1, "run": "publish gemini", "expect": expect, "files": files})
     };
     if request.path.ends_with("/models") {
-        Reply::raw(200, json!({"data": [{"id": "drafter"}, {"id": "silent"}]}))
+        Reply::raw(200, json!({"data": [{"id": "drafter"}, {"id": "silent"}, {"id": "broken"}]}))
+    } else if request.body.get("model").is_some_and(|model| model == "broken") {
+        Reply::error(500, "out of memory").header("retry-after", "0")
     } else if request.body.get("model").is_none_or(|model| model != "drafter") {
         Reply::stall()
     } else if request.schema_name() == Some("policy_examples") {
@@ -32,6 +34,7 @@ fn model(request: &Request) -> Reply {
 }
 
 #[test]
+#[expect(clippy::print_stderr, reason = "--nocapture shows each test's time")]
 fn the_page_and_its_server() {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
     let [modules, browser] = ["../../npm/tools/install.sh", "../../scripts/browser.sh"]
@@ -42,11 +45,14 @@ fn the_page_and_its_server() {
         .set("NODE_PATH", modules.trim())
         .set("CHROMIUM", browser.trim())
         .set("JUDGE_HOME", real_cli::tools_folder().join("judge"))
+        .set("CLAUDE_PROGRAM", real_hosts::program("claude"))
         .set("MODEL_URL", model.base_url());
     scratch.write("agents-cli-manifest.yaml", "").write("Dockerfile", "FROM python:3.12-slim\n");
 
     let mut node = scratch.program("timeout");
     node.arg("600").arg(which::which("node").unwrap());
+    // While working on the page, this runs only the tests whose names match.
+    node.args(std::env::var("UI_TESTS").map(|pattern| format!("--test-name-pattern={pattern}")));
     let ran = Ran::of(node.arg("--test-reporter=spec").arg(package.join("tests/ui/all.mjs")));
-    ran.exits(0).says("fail 0");
+    eprintln!("{}", ran.exits(0).says("fail 0").stdout);
 }

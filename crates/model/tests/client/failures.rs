@@ -28,7 +28,7 @@ fn each_failure_names_its_fix_and_is_retried_only_if_that_can_help() {
         (Reply::error(403, "Region not supported"), "HTTP 403: Region not supported", 1),
         (Reply::error(400, "request exceeds the available context size"), "larger context", 2),
         (Reply::error(429, "Slow down"), "limiting requests", 4),
-        (Reply::raw(502, ""), "the server is failing", 4),
+        (Reply::raw(502, ""), "the model's server is failing", 4),
         (
             Reply::raw(200, json!({"choices": [{"error": {"message": "down"}}]})),
             "HTTP 502: down",

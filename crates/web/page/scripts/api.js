@@ -7,6 +7,9 @@ import { documents } from "./ndjson.js";
 const token = new URLSearchParams(location.search).get("token") ?? "";
 const GONE = "the server does not answer; start `gatewright ui` again, and open the URL that it prints";
 
+/** The server has stopped, or another has taken its port. */
+export class Unanswered extends Error {}
+
 /**
  * @param {string} name
  * @param {object} body
@@ -15,9 +18,9 @@ const GONE = "the server does not answer; start `gatewright ui` again, and open 
 export async function post(name, body, signal) {
   const headers = { authorization: `Bearer ${encodeURIComponent(token)}`, "content-type": "application/json" };
   const response = await fetch(`api/${name}`, { method: "POST", headers, body: JSON.stringify(body), signal }).catch(() => {
-    throw new Error(GONE);
+    throw new Unanswered(GONE);
   });
-  if (!response.ok) throw new Error((await response.json()).error);
+  if (!response.ok) throw new (response.status === 401 ? Unanswered : Error)((await response.json()).error);
   return response;
 }
 

@@ -24,6 +24,38 @@ export function fill(element, ...children) {
   element.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
 }
 
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Like `fill`, but an item that has not changed keeps its element, with any focus and typing in it.
+ * @template Item
+ * @param {HTMLElement} parent
+ * @param {Item[]} items
+ * @param {(item: Item) => HTMLElement} draw
+ */
+export function patch(parent, items, draw) {
+  /** @type {Map<string | undefined, HTMLElement[]>} */
+  const spare = new Map();
+  for (const child of /** @type {HTMLElement[]} */ ([...parent.children])) {
+    const key = drawnFrom.get(child);
+    if (!spare.get(key)?.push(child)) spare.set(key, [child]);
+  }
+  const elements = items.map((item) => {
+    const key = JSON.stringify(item);
+    const element = spare.get(key)?.shift() ?? draw(item);
+    drawnFrom.set(element, key);
+    return element;
+  });
+  for (const unused of [...spare.values()].flat()) unused.remove();
+  let next = parent.firstElementChild;
+  for (const element of elements) {
+    if (element === next) next = next.nextElementSibling;
+    else parent.insertBefore(element, next);
+  }
+  return elements;
+}
+
 /** @param {string} id */
 export function find(id) {
   const element = document.getElementById(id);
@@ -40,11 +72,11 @@ export function icon(name) {
   return svg;
 }
 
-const ICONS = { good: "check", caution: "alert", bad: "cross", busy: "spinner", plain: "dash" };
+const ICONS = { good: "check", caution: "alert", bad: "cross", busy: "spinner", plain: "dash", defining: "equals" };
 
 /**
  * A round sign whose shape, and not its colour alone, tells its meaning.
- * @param {Tone} tone
+ * @param {Tone | "defining"} tone
  * @param {string} [label]
  */
 export function mark(tone, label) {
@@ -65,7 +97,8 @@ export function button(attributes, action, ...children) {
  * @param {() => void} action
  */
 export function onPress(element, action) {
-  element.addEventListener("click", () => element.ariaDisabled !== "true" && action());
+  // The second click of a double click would land on whatever the first one put there.
+  element.addEventListener("click", (event) => element.ariaDisabled !== "true" && (event.detail < 2 || "repeats" in element.dataset) && action());
   return element;
 }
 

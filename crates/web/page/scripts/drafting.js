@@ -1,36 +1,51 @@
-// Keeps the draft in step with the editor, and the editor's text safe from a reload.
+// Keeps what the server makes of the draft in step with it.
 
 import { call, coalesced } from "./api.js";
-import { STARTERS } from "./starters.js";
+import { change } from "./document.js";
 import { hasCli, state, update, watch } from "./state.js";
 
-/** @import { Status } from "./types.js" */
+/** @import { View } from "./types.js" */
 
-const SAVED = "gatewright.document.1";
+/** The read-back follows every key. The rest waits for a pause of this length. */
+const PAUSE_MILLISECONDS = 200;
+
+export function currentDocument() {
+  return { file: state.file, ...state.text };
+}
+
+const reread = coalesced(async () => {
+  if (hasCli() && state.name) update({ reading: await call("read", currentDocument()) });
+});
 
 export const redraft = coalesced(async () => {
   const document = currentDocument();
-  if (hasCli()) update({ view: { ...(await call("draft", document)), document } });
+  if (hasCli() && state.name) update({ view: { ...(await call("draft", document)), document } });
 });
 
-function currentDocument() {
-  return { policy: state.policy, rules: state.rules };
+export function startDrafting() {
+  let timer = 0;
+  watch(["text", "status", "disk", "unkept"], () => {
+    reread();
+    clearTimeout(timer);
+    timer = setTimeout(redraft, state.view.document ? PAUSE_MILLISECONDS : 0);
+  });
 }
 
 /**
- * Opens what this tab had before, else the project's policy, else the first starter.
- * @param {Status["project"]} project
+ * Changes the rules file by work that takes time. Edits that are made meanwhile are kept.
+ * @param {(view: View) => Promise<{ rules?: string }>} work
+ * @param {(policy: string) => string} [reworded] A change to the policy, which is undone with it.
  */
-export function openDocument(project) {
-  const saved = JSON.parse(sessionStorage.getItem(SAVED) ?? "{}");
-  const rulesOnDisk = project.rules ?? null;
-  update({
-    policy: state.policy || (saved.policy ?? project.policy ?? STARTERS[0].policy),
-    // A file that has changed since is newer than this tab's copy of it.
-    rules: saved.rulesOnDisk === rulesOnDisk ? saved.rules : rulesOnDisk,
-  });
-  watch(["policy", "rules", "status"], () => {
-    redraft();
-    sessionStorage.setItem(SAVED, JSON.stringify({ ...currentDocument(), rulesOnDisk }));
-  });
+export async function rewriteRules(work, reworded = (policy) => policy) {
+  const { name } = state;
+  await redraft();
+  const { view } = state;
+  let { rules } = await work(view);
+  if (rules === undefined) return;
+  for (let [base, known] = [view.rules, view.document?.rules]; state.text.rules !== known; base = known) {
+    known = state.text.rules;
+    ({ rules } = await call("combine", { base, mine: known, theirs: rules }));
+  }
+  if (state.name === name) change({ rules, policy: reworded(state.text.policy) });
+  await redraft();
 }

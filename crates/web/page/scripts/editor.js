@@ -1,105 +1,113 @@
-// The policy's text, with a mark beside each line that holds a sentence.
+// The policy's text: typing, undoing, and the edits that other parts of the page offer.
 
-import { button, fill, find, make, mark } from "./dom.js";
-import { STARTERS } from "./starters.js";
+import { canTravel, change, travel } from "./document.js";
+import { disable, find, onPress } from "./dom.js";
+import { difference, locate } from "./places.js";
 import { state, update, watch } from "./state.js";
-
-/** @import { Tone } from "./types.js" */
 
 const input = /** @type {HTMLTextAreaElement} */ (find("policy"));
 
 export function startEditor() {
-  input.addEventListener("input", () => update({ policy: input.value }));
-  for (const type of ["input", "keyup", "click"]) {
-    input.addEventListener(type, () => update({ line: input.value.slice(0, input.selectionStart).split("\n").length }));
-  }
-  watch(["policy"], () => input.value !== state.policy && (input.value = state.policy));
-  watch(["policy", "view"], paint);
-  watch(["status"], offerStarters);
-  watch(["policy", "status"], () => {
-    const chips = find("starters").querySelectorAll("button");
-    starters().forEach(({ policy }, place) => (chips[place].ariaPressed = String(asTyped(policy) === input.value)));
+  input.addEventListener("input", () => change({ policy: input.value }, "policy"));
+  for (const type of ["input", "keyup", "click"]) input.addEventListener(type, () => update({ line: lineAt(input.selectionStart) }));
+  watch(["name"], () => {
+    input.value = state.text.policy;
+    input.setSelectionRange(0, 0);
+    find("editor").scrollTo(0, 0);
+    update({ line: 0 });
+  });
+  watch(["text"], () => {
+    if (input.value === state.text.policy) return;
+    const { start, oldEnd, end } = difference(input.value, state.text.policy);
+    input.setRangeText(state.text.policy.slice(start, end), start, oldEnd, "preserve");
+  });
+  watch(["name", "opening"], () => (input.readOnly = !state.name || state.opening));
+  startUndoing();
+}
+
+/** One history covers the text and the rules, so the browser's own is never used for the text. */
+function startUndoing() {
+  onPress(find("undo"), () => step("past"));
+  onPress(find("redo"), () => step("future"));
+  watch(["text"], () => {
+    disable(find("undo"), !canTravel("past") && "There is nothing to undo");
+    disable(find("redo"), !canTravel("future") && "There is nothing to redo");
+  });
+  input.addEventListener("beforeinput", (event) => {
+    if (!event.inputType.startsWith("history")) return;
+    event.preventDefault();
+    step(event.inputType === "historyUndo" ? "past" : "future");
+  });
+  addEventListener("keydown", (event) => {
+    const key = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase();
+    const isElsewhere = event.target !== input && event.target instanceof Element && event.target.closest("input, textarea, dialog");
+    if ((key !== "z" && key !== "y") || isElsewhere) return;
+    event.preventDefault();
+    step(key === "y" || event.shiftKey ? "future" : "past");
   });
 }
 
-/**
- * A textarea holds only one kind of line end.
- * @param {string} text
- */
-function asTyped(text) {
-  return text.replace(/\r\n?/g, "\n");
+/** @param {"past" | "future"} direction */
+function step(direction) {
+  const old = input.value;
+  travel(direction);
+  const { end } = difference(old, input.value);
+  if (old !== input.value) reveal(end, end);
 }
 
-function starters() {
-  const own = state.status?.project.policy;
-  return own ? [{ name: "This project", policy: own }, ...STARTERS] : STARTERS;
-}
-
-function offerStarters() {
-  const chips = starters().map(({ name, policy }) => button({}, () => open(policy), name));
-  fill(find("starters"), ...chips);
-}
-
-/** @param {string} policy */
-function open(policy) {
-  edit(0, input.value.length, asTyped(policy));
-  input.setSelectionRange(0, 0);
-  update({ line: 0 });
-  input.closest(".editor")?.scrollTo(0, 0);
-}
-
-function paint() {
-  /** @type {Map<number, Tone>} */
-  const tones = new Map();
-  for (const { line, status } of state.view.draft?.sentences ?? []) {
-    if (status.endsWith("enforced") && tones.get(line) !== "caution") tones.set(line, status === "enforced" ? "good" : "caution");
-  }
-  const lines = input.value.split("\n").map((line, place) => {
-    const tone = line.trim() ? tones.get(place + 1) : undefined;
-    const parts = line.split(/(`[^`]+`|<!--.*?-->)/).map((part, index) => {
-      return index % 2 ? make("span", { class: part.startsWith("`") ? "span" : "soft" }, part) : part;
-    });
-    return make("div", { class: /^#+ /.test(line) ? "heading" : (tone ?? "") }, tone && mark(tone), ...parts);
-  });
-  fill(find("mirror"), ...lines);
+/** @param {number} place */
+function lineAt(place) {
+  return input.value.slice(0, place).split("\n").length;
 }
 
 /**
  * @param {number} start
  * @param {number} end
- * @param {string} text
  */
-function edit(start, end, text) {
+function reveal(start, end) {
   input.focus({ preventScroll: true });
   input.setSelectionRange(start, end);
-  // The only way to change the text that Ctrl+Z can undo.
-  document.execCommand("insertText", false, text);
+  update({ line: lineAt(start) });
+  find("mirror").children[state.line - 1]?.scrollIntoView({ block: "nearest", behavior: "instant" });
+}
+
+/** @param {{ text: string, line: number }} sentence */
+export function goTo(sentence) {
+  const lineStart = input.value.split("\n", sentence.line - 1).reduce((sum, line) => sum + line.length + 1, 0);
+  const { start } = locate(input.value, sentence) ?? { start: lineStart };
+  reveal(start, start);
+}
+
+/**
+ * The policy with one more paragraph.
+ * @param {string} paragraph
+ */
+export function withParagraph(paragraph) {
+  const text = input.value.trimEnd();
+  const gap = !text ? "" : paragraph.startsWith("- ") && /(^|\n)- .*$/.test(text) ? "\n" : "\n\n";
+  return `${text}${gap}${paragraph}\n`;
+}
+
+/** @param {string} paragraph */
+export function append(paragraph) {
+  change({ policy: withParagraph(paragraph) });
+  reveal(input.value.length - 1, input.value.length - 1);
 }
 
 /** @param {string} sentence */
 export function addSentence(sentence) {
-  const text = input.value.trimEnd();
-  const gap = !text ? "" : /(^|\n)- .*$/.test(text) ? "\n" : "\n\n";
-  edit(text.length, input.value.length, `${gap}- ${sentence}\n`);
+  append(`- ${sentence}`);
 }
 
 /**
- * Where a sentence stands, unless Markdown spells it otherwise than it reads.
- * @param {{ text: string, line: number }} sentence
- */
-export function locate({ text, line }) {
-  const lineStart = input.value.split("\n", line - 1).join("\n").length;
-  const words = text.split(" ").map((word) => word.replace(/[^\p{L}\p{N}_]/gu, (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`));
-  const found = text.length < 2000 && new RegExp(words.join("\\s+"), "u").exec(input.value.slice(lineStart));
-  return found ? { start: lineStart + found.index, end: lineStart + found.index + found[0].length } : null;
-}
-
-/**
+ * Does nothing if the sentence is no longer there.
  * @param {{ text: string, line: number }} sentence
  * @param {(typed: string) => string} reworded
  */
 export function reword(sentence, reworded) {
-  const place = locate(sentence);
-  if (place) edit(place.start, place.end, reworded(input.value.slice(place.start, place.end)));
-  else addSentence(reworded(sentence.text));
+  const [text, place] = [input.value, locate(input.value, sentence)];
+  if (!place) return;
+  const words = reworded(text.slice(place.start, place.end));
+  change({ policy: text.slice(0, place.start) + words + text.slice(place.end) });
+  reveal(place.start, place.start + words.length);
 }

@@ -20,11 +20,9 @@ function show() {
   const ruleScripts = (written?.rules.rules ?? []).flatMap(({ id, script }) => (script ? [[`the rule ${id}`, script.bash]] : []));
   const scripts = [...under("scripts/"), ...ruleScripts];
 
-  pane("rules", under("policy.rules.yaml"));
   pane("manifest", under("agents-cli-extension.yaml"), empty("No manifest", "No sentence is about agents-cli, so it gets no extension."));
   pane("scripts", scripts, empty("No scripts to review", "Every rule here is a condition that `gatewright gate` works out, so no generated code will run."));
   pane("data", under("data/"), empty("No data files", "A rule that reads its limit from a file, such as `budget.json`, comes with a starter for it."));
-  setCount("rules", (written?.rules.rules?.length ?? 0) + (written?.agent_rules.length ?? 0));
   setCount("scripts", scripts.length);
   setCount("data", under("data/").length);
 }
@@ -35,10 +33,13 @@ function show() {
  * @param {HTMLElement} [none]
  */
 function pane(id, files, none) {
-  const shown = files.map(([name, text]) => {
-    return make("div", { class: "file" }, make("h3", {}, name), make("pre", {}, ...text.trimEnd().split("\n").map(line)));
-  });
+  const shown = files.map(([name, text]) => make("div", { class: "file" }, make("h3", {}, name), listing(text)));
   fill(find(id), ...shown, !files.length && (state.view.written ? none : nothingWritten()));
+}
+
+/** @param {string} text */
+export function listing(text) {
+  return make("pre", {}, ...text.trimEnd().split("\n").map(line));
 }
 
 /** @param {string} text */

@@ -8,7 +8,10 @@ import { count, sentence } from "./words.js";
 const picker = /** @type {HTMLSelectElement} */ (find("model"));
 
 export function startHeader() {
-  picker.addEventListener("change", () => update({ model: picker.value }));
+  picker.addEventListener("change", () => {
+    update({ model: picker.value });
+    call("choose", { model: picker.value });
+  });
   watch(["status"], showCli);
   watch(["status", "model"], showModelNote);
 }
@@ -37,16 +40,17 @@ function showModelNote() {
   find("model-note").textContent = modelNote();
 }
 
-/** Offers the model from the settings, and then the others that its endpoint lists. */
+/** Offers the model from the settings and the one chosen last, and then the others that the endpoint lists. */
 export async function offerModels() {
   const { name, problem } = state.status?.model ?? {};
-  if (name) {
-    picker.append(new Option(name, name, true, true));
-    update({ model: name });
-  }
+  const model = name || problem ? (state.workbench?.choices.model ?? name ?? "") : "";
+  const known = new Set([name ?? "", model].filter(Boolean));
+  picker.append(...[...known].map((one) => new Option(one)));
+  picker.value = model;
+  update({ model });
   // One such problem is an endpoint with no model named, which the picker can settle.
   const listed = name || problem ? await call("models") : { models: [], problem: "Set GATEWRIGHT_BASE_URL to add models" };
-  picker.append(...listed.models.filter((other) => other !== name).map((other) => new Option(other)));
+  picker.append(...listed.models.filter((other) => !known.has(other)).map((other) => new Option(other)));
   if (listed.problem) picker.append(make("option", { disabled: "" }, listed.problem));
   showModelNote();
 }

@@ -1,57 +1,64 @@
-// Starts each part of the page, and shows any failure that none of them dealt with.
+// Starts each part of the page, and opens the draft that was open last.
 
 import { call } from "./api.js";
 import { startCase } from "./case.js";
+import { startHosts } from "./coverage.js";
 import { startDecision } from "./decision.js";
-import { fill, find, withCode } from "./dom.js";
-import { openDocument } from "./drafting.js";
+import { load, startDocument } from "./document.js";
+import { find } from "./dom.js";
+import { startDrafting } from "./drafting.js";
 import { startEditor } from "./editor.js";
 import { startExtras } from "./extras.js";
 import { startFiles } from "./files.js";
 import { startHandover } from "./handover.js";
 import { offerModels, startHeader } from "./header.js";
+import { startHistory } from "./history.js";
 import { startLifecycle } from "./lifecycle.js";
+import { startMargin } from "./margin.js";
+import { notify, showFault, startNotices } from "./notices.js";
 import { startPhrasebook } from "./phrasebook.js";
 import { startRationale } from "./rationale.js";
 import { startReadings } from "./readings.js";
+import { startRules } from "./rules.js";
 import { startSetup } from "./setup.js";
-import { update, watch } from "./state.js";
+import { startShelf } from "./shelf.js";
+import { update } from "./state.js";
 import { startSuggestions } from "./suggestions.js";
 import { startTabs } from "./tabs.js";
 import { startVerdict } from "./verdict.js";
-import { messageOf, sentence } from "./words.js";
 
-/** @param {unknown} error */
-function showFault(error) {
-  fill(find("fault"), ...withCode(sentence(messageOf(error))));
-  find("fault").hidden = false;
-}
-
-addEventListener("unhandledrejection", (event) => showFault(event.reason));
-watch(["view"], () => (find("fault").hidden = true));
-
+startNotices();
 startTabs("policy-tabs");
 startTabs("written-tabs");
 startHeader();
 startSetup();
+startDocument();
+startDrafting();
+startShelf();
 startEditor();
+startMargin();
 startReadings();
 startSuggestions();
 startLifecycle();
+startRules();
 startFiles();
 startRationale();
 startHandover();
 startVerdict();
+startHosts();
 startExtras();
 startCase();
 startDecision();
+startHistory();
 
 try {
-  const status = await call("status");
-  update({ status });
-  openDocument(status.project);
+  const workbench = await call("workbench");
+  const { documents, starters, choices, notices } = workbench;
+  notices.forEach(notify);
+  update({ workbench, hosts: choices.hosts ?? [] });
+  await load([...documents, ...starters].find((name) => name === choices.open) ?? documents[0]);
+  update({ status: await call("status") });
   await Promise.all([startPhrasebook(), offerModels()]);
-  if (status.project.problem) showFault(status.project.problem);
 } catch (error) {
   find("cli").hidden = true;
   showFault(error);

@@ -20,7 +20,10 @@ export function startRationale() {
       const title = make("p", { class: "row-title" }, make("span", { class: "badge caution" }, "not enforced"));
       return make("li", {}, rowBody(title, make("p", {}, ...withCode(source)), soft(sentence(reason))));
     });
-    fill(find("rationale"), ...remarks, make("ul", { class: "rows" }, ...rules.map(row), ...written.agent_rules.map(agentRow), ...leftOut));
+    // A rule's own `means` still describes it as it was drafted, whatever was edited since.
+    const meanings = new Map(written.read_backs.map(({ id, means }) => [id, means]));
+    const rows = rules.map((rule) => row({ ...rule, means: meanings.get(rule.id) }));
+    fill(find("rationale"), ...remarks, make("ul", { class: "rows" }, ...rows, ...written.agent_rules.map(agentRow), ...leftOut));
   });
 }
 

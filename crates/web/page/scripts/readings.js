@@ -1,16 +1,19 @@
-// What became of each sentence: its read-back, or why it has none.
+// What became of each sentence: its read-back, or why it has none. Every rule in force is listed.
 
-import { button, empty, fill, find, make, mark, rowBody, soft, withCode } from "./dom.js";
-import { locate, reword } from "./editor.js";
-import { hasCli, state, watch } from "./state.js";
+import { button, empty, fill, find, make, mark, patch, rowBody, soft, withCode } from "./dom.js";
+import { goTo, reword } from "./editor.js";
+import { locate } from "./places.js";
+import { questionRow } from "./questions.js";
+import { deleteRule } from "./rules.js";
+import { hasCli, standingOf, state, watch } from "./state.js";
 import { setCount } from "./tabs.js";
 import { count, sentence as asSentence } from "./words.js";
 
-/** @import { Sentence } from "./types.js" */
+/** @import { ReadBack, Sentence, Standing } from "./types.js" */
 
 export function startReadings() {
-  watch(["view", "model", "status"], show);
-  watch(["view", "model", "status", "line"], followCursor);
+  watch(["reading", "model", "status"], show);
+  watch(["reading", "model", "status", "line"], followCursor);
 }
 
 /** Brings the rows for the cursor's line into sight. */
@@ -22,62 +25,84 @@ function followCursor() {
 }
 
 function show() {
-  const { draft, problem } = state.view;
+  const { draft, problem, unlisted = [] } = state.reading;
   const sentences = draft?.sentences ?? [];
-  const open = sentences.filter(({ status }) => status === "not_enforced");
-  const enforced = sentences.filter(({ status }) => status === "enforced");
-  // What needs attention comes first, where it is seen without scrolling.
-  const rows = [...open.map(notEnforced), ...enforced.map(readBack)];
-  const definitions = sentences.filter(({ status }) => status === "definition").map(definition);
-  fill(
-    find("readings"),
-    problem && make("pre", { class: "notice bad" }, problem),
-    rows.length + definitions.length ? make("ul", { class: "rows" }, ...rows, ...definitions) : !problem && nothingYet(),
-  );
-  setCount("readings", rows.length);
+  /** @param {Standing} standing */
+  const having = (standing) => sentences.filter((sentence) => standingOf(sentence) === standing);
+  const [open, enforced, definitions] = [having("open"), having("enforced"), having("definition")];
+  const questions = new Map(open.flatMap(({ question }) => (question ? [[question.about, question]] : [])));
 
-  const tally = rows.length ? `${enforced.length} of ${count(rows.length, "sentence")} enforced` : "No sentences yet";
+  // What needs attention comes first, where it is seen without scrolling.
+  patch(find("questions"), [...questions.values()], questionRow);
+  patch(find("unlisted"), unlisted, unlistedRow);
+  const listed = [...open, ...enforced, ...definitions];
+  // A row does not depend on its line, so that a new line above does not draw it again.
+  const rows = listed.map((sentence) => {
+    const isOpen = sentence.status === "not_enforced";
+    return { ...sentence, line: 0, new: false, model: isOpen && state.model, isPlaced: isOpen && Boolean(locate(state.text.policy, sentence)) };
+  });
+  patch(find("sentences"), rows, sentenceRow).forEach((row, place) => (row.dataset.line = String(listed[place].line)));
+  fill(find("no-readings"), problem ? make("pre", { class: "notice bad" }, problem) : !listed.length && !unlisted.length && nothingYet());
+
+  const total = open.length + enforced.length;
+  setCount("readings", total + unlisted.length);
+  const more = unlisted.length ? `, and ${count(unlisted.length, "rule")} with no sentence` : "";
+  const tally = (total ? `${enforced.length} of ${count(total, "sentence")} enforced` : "No sentences yet") + more;
   const text = problem ? "The rules cannot be read" : draft ? tally : "Not read yet";
   // Setting the same text again would have a screen reader repeat it at every key.
   if (find("tally").textContent !== text) find("tally").textContent = text;
-  find("tally").className = problem ? "bad" : open.length ? "caution" : rows.length ? "good" : "plain";
+  find("tally").className = problem ? "bad" : open.length + unlisted.length ? "caution" : total ? "good" : "plain";
 }
 
 function nothingYet() {
   return hasCli()
-    ? empty("Each sentence is read back here as you type", "Write one, pick an example above, or take one from the phrasebook.")
+    ? empty("Each sentence is read back here as you type", "Write one, open an example above, or take one from the phrasebook.")
     : empty("Waiting for agents-cli", "Sentences are read against its real commands and flags.");
 }
 
-/** @param {Sentence} sentence */
-function definition({ text, line, defines = "" }) {
-  return make("li", { "data-line": String(line) }, mark("good", "Definition:"), rowBody(make("p", { class: "sentence" }, ...withCode(text)), soft(defines)));
-}
-
-/** @param {Sentence} sentence */
-function readBack({ text, line, rules, set_aside: setAside = [] }) {
-  const parts = rules.flatMap(({ means, by, logic, script }) => [
+/** @param {ReadBack} rule */
+function explained({ means, by, logic, script }) {
+  return [
     soft(by === "phrasebook" ? means : `${means} (by ${by})`),
     logic && soft(`That is: ${logic}`),
     script && make("p", { class: "caution toned" }, "Review its script, which will run with each user's own rights."),
-  ]);
-  parts.push(...setAside.map((words) => soft(`Set aside: "${words}"`)));
-  return make("li", { "data-line": String(line) }, mark("good", "Enforced:"), rowBody(make("p", { class: "sentence" }, ...withCode(text)), ...parts));
+  ];
 }
 
-/** @param {Sentence} sentence */
-function notEnforced(sentence) {
-  const { text, reason = "", nearest = [], reserved_command: reserved } = sentence;
-  const ways = nearest.map((phrasing) => button({ class: "quiet" }, () => reword(sentence, () => phrasing), phrasing));
-  if (!reserved && locate(sentence)) {
-    ways.push(button({ class: "quiet" }, () => reword(sentence, (typed) => `${typed} <!-- prose -->`), "It is not a rule: mark it as prose"));
+/** @param {ReadBack} rule */
+function unlistedRow(rule) {
+  const title = make("p", { class: "sentence" }, make("code", {}, rule.id), " is enforced too, and no sentence says so.");
+  const remove = button({ class: "quiet", "aria-label": `Delete the rule ${rule.id}` }, () => deleteRule(rule.id), "Delete");
+  return make("li", {}, mark("caution"), rowBody(title, ...explained(rule)), remove);
+}
+
+/** @param {Sentence & { model: string | false, isPlaced: boolean }} sentence */
+function sentenceRow(sentence) {
+  const { text, status, scope, defines = "", rules, set_aside: setAside = [] } = sentence;
+  const row = make("li");
+  const here = () => ({ text, line: Number(row.dataset.line) });
+  const title = make("p", { class: "sentence" }, ...withCode(text), scope && make("small", { class: "scope" }, scope));
+  title.addEventListener("click", () => goTo(here()));
+  if (status === "definition") fill(row, mark("defining", "Definition:"), rowBody(title, soft(defines)));
+  else if (status === "enforced") fill(row, mark("good", "Enforced:"), rowBody(title, ...rules.flatMap(explained), ...setAside.map((words) => soft(`Set aside: "${words}"`))));
+  else fill(row, mark("caution"), rowBody(title, ...remedies(sentence, here)));
+  return row;
+}
+
+/**
+ * @param {Sentence & { model: string | false, isPlaced: boolean }} sentence
+ * @param {() => { text: string, line: number }} here
+ */
+function remedies({ reason = "", nearest = [], reserved_command: reserved, question, model, isPlaced }, here) {
+  const why = question ? `It waits for ${question.about}.` : asSentence(reason);
+  const ways = nearest.map((phrasing) => (isPlaced ? button({ class: "quiet" }, () => reword(here(), () => phrasing), phrasing) : make("p", {}, phrasing)));
+  if (!reserved && !question && isPlaced) {
+    ways.push(button({ class: "quiet" }, () => reword(here(), (typed) => `${typed} <!-- prose -->`), "It is not a rule: mark it as prose"));
   }
-  const body = rowBody(
-    make("p", { class: "sentence" }, ...withCode(text)),
-    make("p", { class: "soft" }, make("strong", { class: "caution toned" }, "Not enforced. "), ...withCode(asSentence(reason))),
-    !reserved && state.model && soft(`${state.model} will try it when you compile.`),
+  return [
+    make("p", { class: "soft" }, make("strong", { class: "caution toned" }, "Not enforced. "), ...withCode(why)),
+    !reserved && !question && model && soft(`${model} will try it when you compile.`),
     nearest.length > 0 && soft("This would compile:"),
-    make("div", { class: "ways" }, ...ways),
-  );
-  return make("li", { "data-line": String(sentence.line) }, mark("caution"), body);
+    ways.length > 0 && make("div", { class: "ways" }, ...ways),
+  ];
 }

@@ -6,7 +6,7 @@ import { update } from "./state.js";
 import { rowOf } from "./steps.js";
 import { count, sentence } from "./words.js";
 
-/** @import { Done, Progress, Step, Tone } from "./types.js" */
+/** @import { Coverage, Done, Example, Progress, Step, Tone } from "./types.js" */
 /** @typedef {{ tone: Tone, word: string, lines: string[], action?: HTMLElement }} Outcome */
 
 /**
@@ -31,6 +31,13 @@ export function unfinished({ verdict, error, reasons = [] }) {
 export class Run {
   /** @type {Step[]} */
   steps = [];
+  /** @type {Coverage | null} */
+  coverage = null;
+  /**
+   * The case that a rehearsal chose.
+   * @type {Example | null}
+   */
+  case = null;
   #controller = new AbortController();
   #started = performance.now();
   #head = make("div", { role: "status" });
@@ -45,13 +52,23 @@ export class Run {
    */
   constructor(place, purpose) {
     const { signal } = this.#controller;
-    const cancel = () => this.#controller.abort();
-    addEventListener("keydown", (event) => event.key === "Escape" && cancel(), { signal });
+    const isCancelling = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && !document.querySelector("dialog[open]");
+    addEventListener("keydown", (event) => isCancelling(event) && this.#controller.abort(), { signal });
     place.hidden = false;
     fill(place, this.#head, this.#list);
-    const action = button({ "aria-keyshortcuts": "Escape" }, cancel, "Cancel");
-    fill(this.#head, banner({ tone: "busy", word: "RUNNING", lines: [purpose], action }, this.#clock));
+    this.announce(purpose);
     update({ running: true });
+  }
+
+  /** @param {string} purpose What the run now waits for. */
+  announce(purpose) {
+    const action = button({ "aria-keyshortcuts": "Escape" }, () => this.#controller.abort(), "Cancel");
+    fill(this.#head, banner({ tone: "busy", word: "RUNNING", lines: [purpose], action }, this.#clock));
+  }
+
+  /** @param {HTMLElement} summary It goes between the outcome and the steps. */
+  attach(summary) {
+    this.#head.after(summary);
   }
 
   /**
@@ -68,6 +85,8 @@ export class Run {
     // Someone who has scrolled up to read is left there.
     const isFollowing = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
     if (event.type === "step") this.steps.push(event);
+    if (event.type === "coverage") this.coverage = event;
+    if (event.type === "case") this.case = event.case;
     const row = rowOf(event);
     if (row) list.append(row);
     if (isFollowing) list.scrollTop = list.scrollHeight;

@@ -18,7 +18,9 @@ export function startSetup() {
 }
 
 async function lookAgain() {
+  find("looked").textContent = "Looking…";
   update({ status: await call("status") });
+  find("looked").textContent = hasCli() ? "" : `Looked at ${new Date().toLocaleTimeString()}, and it is still not there.`;
 }
 
 async function install() {

@@ -1,17 +1,26 @@
 // What the parts of the page share. They speak to each other only through this.
 
-/** @import { State } from "./types.js" */
+/** @import { Sentence, Standing, State } from "./types.js" */
 
 /** @type {State} */
 export const state = {
   status: null,
-  policy: "",
+  workbench: null,
+  name: "",
+  file: "policy.md",
+  text: { policy: "", rules: "" },
+  opening: false,
+  unkept: "",
+  disk: null,
+  unreadable: null,
   line: 0,
-  rules: null,
   model: "",
+  hosts: [],
+  reading: {},
   view: {},
-  accepted: null,
+  judged: null,
   case: null,
+  history: null,
   running: false,
 };
 
@@ -35,15 +44,29 @@ export function watch(keys, listener) {
   listener();
 }
 
-/** The rules file for the text in the editor. */
-export function rulesText() {
-  return state.view.written?.files["policy.rules.yaml"];
+export function isForAgents() {
+  return state.file !== "policy.md";
+}
+
+/**
+ * A file for agents is mostly advice, so there only what looks checkable needs attention.
+ * @param {Sentence} sentence
+ * @returns {Standing}
+ */
+export function standingOf({ status, checkable, keeps }) {
+  if (status === "not_enforced") return isForAgents() && !checkable && !keeps ? "background" : "open";
+  return status === "prose" ? "background" : status;
 }
 
 export function hasCli() {
   return Boolean(state.status?.cli.version);
 }
 
+/** Whether the last verdict is about the draft as it is now. */
+export function isJudged() {
+  return state.judged?.policy === state.text.policy && state.judged.rules === state.view.rules;
+}
+
 export function isAccepted() {
-  return state.accepted === rulesText();
+  return isJudged() && Boolean(state.judged?.hasExtension);
 }

@@ -1,9 +1,9 @@
-// One line of a run: a step of the CLI, a call to the fake cloud, or a note.
+// One line of a run: a step of the CLI or a host, a call to the fake cloud, or a note.
 
 import { button, fill, make, mark, rowBody, withCode } from "./dom.js";
 import { count } from "./words.js";
 
-/** @import { CloudCall, Progress, Step } from "./types.js" */
+/** @import { CloudCall, HostStep, Progress, Step } from "./types.js" */
 
 /** A help page runs to hundreds of lines, and its start shows whose it is. */
 const FIRST_LINES = 4;
@@ -15,7 +15,8 @@ const STATUS_TONES = { BLOCK: "bad", WARN: "caution", WAIVED: "caution", FORCED:
 export function rowOf(event) {
   if (event.type === "step") return stepRow(event);
   if (event.type === "call") return callRow(event);
-  if (event.type === "draft") return null;
+  if (event.type === "host_step") return hostRow(event);
+  if (event.type !== "note" && event.type !== "warning") return null;
   return make("li", { class: event.type === "warning" ? "note caution" : "note" }, ...withCode(event.message));
 }
 
@@ -30,6 +31,14 @@ function stepRow({ kind, title, command, exit_code: code, seconds, output, ok, p
   const head = make("div", { class: "step-head" }, mark(ok ? "good" : "bad", ok ? "As expected:" : "Failed:"), about);
   const isLong = ok && (["help", "info"].includes(kind) || command.endsWith(" --help"));
   return make("li", { class: "step" }, head, said(output, isLong ? FIRST_LINES : MOST_LINES));
+}
+
+/** @param {HostStep} step */
+function hostRow({ host, command, rule, exit_code: code, output, ok }) {
+  const title = code !== undefined ? `${host} ended with exit ${code}` : rule ? `${host} stops this, by ${rule}` : `${host} lets this through`;
+  const about = rowBody(make("p", { class: "sentence" }, title), make("code", {}, command));
+  const head = make("div", { class: "step-head" }, mark(ok ? "good" : "bad", ok ? "As expected:" : "Failed:"), about);
+  return make("li", { class: "step" }, head, said(output, ok ? FIRST_LINES : MOST_LINES));
 }
 
 /** @param {CloudCall} call */

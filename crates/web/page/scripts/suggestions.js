@@ -3,7 +3,7 @@
 import { call, coalesced } from "./api.js";
 import { button, empty, fill, find, icon, make, rowBody, soft, withCode } from "./dom.js";
 import { addSentence } from "./editor.js";
-import { hasCli, state, watch } from "./state.js";
+import { hasCli, isForAgents, state, watch } from "./state.js";
 import { setCount } from "./tabs.js";
 import { sentence as asSentence } from "./words.js";
 
@@ -14,7 +14,7 @@ export function startSuggestions() {
   let known = "";
   watch(["view", "status"], () => {
     // Looking through the project is worth repeating only when the policy's rules change.
-    const now = JSON.stringify([state.status, state.view.written?.rules.rules?.map(({ id }) => id)]);
+    const now = JSON.stringify([state.status, state.file, state.view.written?.rules.rules?.map(({ id }) => id)]);
     if (now !== known) refresh();
     known = now;
   });
@@ -22,10 +22,12 @@ export function startSuggestions() {
 
 async function show() {
   const root = state.status?.project.root;
-  const { suggestions } = root && hasCli() ? await call("suggest", { policy: state.policy }) : { suggestions: [] };
-  const none = root
-    ? empty("Nothing to suggest", "The project's files show no need that this policy does not cover.")
-    : empty("This is not an agents-cli project", "Start `gatewright ui` inside one, and its files will show which policies it needs most.");
+  const { suggestions } = root && hasCli() && !isForAgents() ? await call("suggest", { policy: state.text.policy }) : { suggestions: [] };
+  const none = isForAgents()
+    ? empty("Suggestions are for policy.md", "Open it above to see what the project's files call for.")
+    : root
+      ? empty("Nothing to suggest", "The project's files show no need that this policy does not cover.")
+      : empty("This is not an agents-cli project", "Start `gatewright ui` inside one, and its files will show which policies it needs most.");
   fill(find("suggestions"), suggestions.length ? make("ul", { class: "rows" }, ...suggestions.map(row)) : none);
   setCount("suggestions", suggestions.length);
 }

@@ -6,13 +6,60 @@ export interface Status {
   cli: { version?: string; commands?: number; program?: string; problem?: string };
   model: { name?: string; problem?: string };
   project: { root?: string | null; policy?: string | null; rules?: string | null; problem?: string };
+  hosts: { name: string; installed: boolean }[];
 }
+
+export interface Workbench {
+  folder: string;
+  documents: string[];
+  starters: string[];
+  choices: { open: string | null; model: string | null; hosts: string[] | null };
+  notices: string[];
+}
+
+/** A policy and the rules file that drafting starts from, which is empty if there is none. */
+export interface Text {
+  policy: string;
+  rules: string;
+}
+
+export interface Version extends Text {
+  time?: string;
+  why: string;
+}
+
+export interface FileChange {
+  name: string;
+  new: boolean;
+  hunks: { line: number; lines: string[] }[];
+}
+
+export interface ReadBack {
+  id: string;
+  means: string;
+  by: string;
+  logic?: string;
+  script?: string;
+}
+
+export interface Question {
+  about: string;
+  line: string;
+  example: string;
+}
+
+/** How the page shows a sentence. An open one needs attention. */
+export type Standing = "open" | "enforced" | "definition" | "background";
 
 export interface Sentence {
   line: number;
   text: string;
   status: "enforced" | "not_enforced" | "definition" | "background" | "prose";
-  rules: { id: string; means: string; by: string; logic?: string; script?: string }[];
+  rules: ReadBack[];
+  checkable: boolean;
+  keeps?: string[];
+  scope?: string;
+  question?: Question;
   reason?: string;
   nearest?: string[];
   reserved_command?: string;
@@ -60,6 +107,7 @@ export interface AgentRule {
 export interface Rules {
   rationale?: string;
   rules?: Rule[];
+  agent_rules?: { read?: string[]; edit?: string[] }[];
   not_enforced?: { source: string; reason: string }[];
   data?: Record<string, string>;
 }
@@ -67,19 +115,34 @@ export interface Rules {
 export interface Written {
   files: Record<string, string>;
   rules: Rules;
+  read_backs: ReadBack[];
   agent_rules: AgentRule[];
+  example_files: Record<string, string>;
   gated: string[];
   kept: { rule: string; example: Example }[];
   install: string;
 }
 
+/** What became of each sentence, and the rules that no sentence stands for. */
+export interface Reading {
+  draft?: Draft;
+  unlisted?: ReadBack[];
+  problem?: string;
+}
+
 /** What drafting makes of the text in the editor. */
 export interface View {
   /** Added by the page: what was drafted, which the editor may have moved on from. */
-  document?: { policy: string; rules: string | null };
+  document?: Text & { file: string };
   draft?: Draft;
   written?: Written | null;
-  problem?: string;
+  problem?: string | null;
+  /** The rules file as it would be saved. */
+  rules?: string;
+  /** Whether the project's files hold exactly this. */
+  saved?: boolean;
+  /** Whether the project has neither file yet. */
+  unstarted?: boolean;
 }
 
 export interface Suggestion {
@@ -103,6 +166,47 @@ export interface Decision {
   outcome: "allow" | "warn" | "ask" | "deny";
   rules: RuleResult[];
   notes: string[];
+}
+
+/** What an agent is told. */
+export interface Answer {
+  outcome: Decision["outcome"];
+  findings: { id: string; outcome: "warn" | "ask" | "deny"; message: string }[];
+  safer: string | null;
+}
+
+/** agents-cli, another tool, or what an agent does. */
+export type Caller = "cli" | "tool" | "runs" | "reads" | "edits";
+
+export interface Count {
+  day: string;
+  /** None for whole decisions. */
+  rule: string | null;
+  outcome: Decision["outcome"];
+  number: number;
+}
+
+export interface History {
+  days: string[];
+  counts: Count[];
+  unreadable: number;
+}
+
+export interface Coverage {
+  type: "coverage";
+  hosts: { host: string; verdict: string; reasons: string[]; install: string[] }[];
+  rows: { sentence: string; holds: Record<string, string> }[];
+  legend: { holds: string; word: string; meaning: string }[];
+}
+
+export interface HostStep {
+  type: "host_step";
+  host: string;
+  command: string;
+  rule?: string;
+  exit_code?: number;
+  output: string;
+  ok: boolean;
 }
 
 export interface Step {
@@ -131,6 +235,11 @@ export interface Done {
   verdict: string;
   reasons?: string[];
   error?: string;
+  /** After compiling. */
+  extension?: string | null;
+  /** After applying. */
+  applied?: { extension: string; commands: string[]; copied: string[] };
+  warnings?: string[];
   /** After drafting with a model. */
   rules?: string;
   draft?: Draft;
@@ -143,15 +252,32 @@ export interface Done {
   confinement?: { network: boolean };
 }
 
-export type Progress = Step | CloudCall | { type: "note" | "warning"; message: string } | ({ type: "draft" } & Draft);
+export type Progress =
+  | Step
+  | HostStep
+  | CloudCall
+  | Coverage
+  | { type: "case"; case: Example }
+  | { type: "note" | "warning"; message: string }
+  | ({ type: "draft" } & Draft);
 
 export interface Calls {
   status: Status;
   models: { models: string[]; problem?: string };
   phrasebook: { kinds: { about: string; samples: string[] }[] };
   suggest: { suggestions: Suggestion[] };
+  workbench: Workbench;
+  sync: { file: string; text: Text | null; disk: string | null; unreadable: string | null; notices: string[] };
+  earlier: { versions: Version[] };
+  choose: object;
+  read: Reading;
   draft: View;
-  check: { decision?: Decision; problem?: string };
+  remove: { rules: string };
+  combine: { rules: string };
+  changes: { files: FileChange[]; seen: string };
+  save: { saved: boolean };
+  history: History;
+  check: { decision?: Decision; answer?: Answer; problem?: string };
   keep: { rules: string };
   forget: { rules: string };
 }
@@ -160,16 +286,30 @@ export type Tone = "good" | "caution" | "bad" | "busy" | "plain";
 
 export interface State {
   status: Status | null;
-  policy: string;
+  workbench: Workbench | null;
+  /** The open draft: a document of the project, or a starter. Empty until one is open. */
+  name: string;
+  /** The document that it is saved as. */
+  file: string;
+  text: Text;
+  opening: boolean;
+  /** Why edits do not reach the server's store, if they do not. */
+  unkept: string;
+  /** Changes when the project's files do. */
+  disk: string | null;
+  /** Why those cannot be read, if so. */
+  unreadable: string | null;
   /** The line of the editor's cursor, or 0 before it is placed. */
   line: number;
-  /** The rules file that drafting starts from. */
-  rules: string | null;
   /** Empty for the phrasebook alone. */
   model: string;
+  /** The hosts that judge too. */
+  hosts: string[];
+  reading: Reading;
   view: View;
-  /** The text of the rules file that the CLI last accepted. */
-  accepted: string | null;
-  case: Example | null;
+  /** The last verdict, and what it was about. */
+  judged: { policy?: string; rules?: string; hasExtension: boolean; badge: string; tone: Tone } | null;
+  case: { example: Example; caller: Caller; problem: string } | null;
+  history: History | null;
   running: boolean;
 }

@@ -24,7 +24,7 @@ pub struct Request {
 
 impl Request {
     pub fn draft(&self, desk: &Desk, judge: &mut Runner, run: &Run) -> Result<Drafted> {
-        let drafted = self.document.sources().draft(judge, desk.confine, || match self.no_model {
+        let drafted = self.document.draft(desk, judge, || match self.no_model {
             true => Ok(None),
             false => {
                 let model = desk.model.choosing(self.model.clone()).endpoint()?;
@@ -33,6 +33,9 @@ impl Request {
         });
         // The page keeps what was proved, and shows the other sentences as not enforced.
         drafted.or_else(|error| {
+            if error.is::<gatewright_model::Error>() {
+                return Err(error.context("the model drafted nothing"));
+            }
             let unfinished: Unfinished = error.downcast()?;
             run.emit(
                 &json!({"type": "note", "message": format!("The model stopped: {unfinished}")}),

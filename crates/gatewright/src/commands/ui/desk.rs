@@ -1,4 +1,4 @@
-//! What the server keeps between requests: the warm judge, and the settings.
+//! What the server keeps between requests: the warm judge, the project and the settings.
 
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
@@ -9,11 +9,14 @@ use gatewright_agents_cli::{Error, Installation, Runner, Start};
 use gatewright_exec::process::Cancel;
 use gatewright_exec::wait;
 
+use super::drafts::Drafts;
+use super::folder::Folder;
 use crate::model::ModelOptions;
 use crate::settings;
 
 pub struct Desk {
     pub home: PathBuf,
+    pub folder: Folder,
     pub confine: Confine,
     pub model: ModelOptions,
     stopping: Cancel,
@@ -28,7 +31,12 @@ pub struct Desk {
 impl Desk {
     pub fn new(confine: Confine, model: ModelOptions, stopping: Cancel) -> Result<Self> {
         let (installed, judge, reader) = Default::default();
-        Ok(Self { home: settings::home()?, confine, model, stopping, installed, judge, reader })
+        let (home, folder) = (settings::home()?, Folder::here()?);
+        Ok(Self { home, folder, confine, model, stopping, installed, judge, reader })
+    }
+
+    pub fn drafts(&self) -> Drafts {
+        Drafts::open(&self.home, &self.folder.path)
     }
 
     pub fn adopt(&self, installation: Installation) {

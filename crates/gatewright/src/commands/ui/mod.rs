@@ -3,8 +3,17 @@
 mod consulting;
 mod desk;
 mod document;
+mod drafts;
+mod elsewhere;
+mod folder;
 mod handover;
+mod history;
+mod line_ends;
+mod saving;
+mod starters;
 mod surroundings;
+mod syncing;
+mod text;
 mod trying;
 mod verdicts;
 
@@ -58,10 +67,20 @@ pub fn run(Arguments { port, scripts, model }: Arguments, json: bool) -> Result<
 fn api(desk: Arc<Desk>) -> Api<Desk> {
     Api::new(desk)
         .call("status", surroundings::status)
+        .call("workbench", surroundings::workbench)
         .call("models", surroundings::models)
         .call("phrasebook", surroundings::phrasebook)
         .call("suggest", surroundings::suggest)
+        .call("sync", syncing::sync)
+        .call("earlier", syncing::earlier)
+        .call("choose", syncing::choose)
+        .call("read", document::read)
         .call("draft", document::draft)
+        .call("remove", document::remove)
+        .call("combine", document::combine)
+        .call("changes", saving::changes)
+        .call("save", saving::save)
+        .call("history", history::history)
         .call("check", trying::check)
         .call("keep", trying::keep)
         .call("forget", trying::forget)
@@ -69,6 +88,7 @@ fn api(desk: Arc<Desk>) -> Api<Desk> {
         .run("install", concluded(surroundings::install))
         .run("consult", concluded(consulting::consult))
         .run("verify", concluded(verdicts::verify))
+        .run("apply", concluded(handover::apply))
         .run("run", concluded(verdicts::run_case))
         .run("rehearse", concluded(verdicts::rehearse))
 }

@@ -3,17 +3,19 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use gatewright_agents_cli::project::{self, Project};
+use gatewright_agents_cli::project::Project;
 use gatewright_agents_cli::{Error, JUDGE_VERSION};
-use gatewright_draft::phrasebook::Phrasebook;
 use gatewright_exec::files;
-use gatewright_rules::format::RULES_FILE;
+use gatewright_hosts::Host;
 use gatewright_web::{Reply, Run};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::desk::Desk;
 use super::document::Document;
+use super::folder::Pair;
+use super::starters;
+use crate::drafting;
 use crate::model::Model;
 
 pub fn status(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
@@ -28,8 +30,31 @@ pub fn status(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
         "pip": format!("pip install google-agents-cli=={JUDGE_VERSION}"),
         "cli": or_problem(cli(desk)),
         "model": or_problem(model(desk)),
-        "project": or_problem(project()),
+        "project": or_problem(project(desk)),
+        "hosts": hosts(),
     })))
+}
+
+/// What there is to open, and what was chosen last. Unlike `status`, it does not wait for the CLI.
+pub fn workbench(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
+    let mut drafts = desk.drafts();
+    let is_there =
+        |pair: &Pair| *pair == Pair::default() || desk.folder.has(pair.policy) || drafts.has(pair.policy);
+    let documents: Vec<&str> = Pair::all().filter(is_there).map(|pair| pair.policy).collect();
+    Ok(Reply::Json(json!({
+        "folder": desk.folder.path.to_string_lossy(),
+        "documents": documents,
+        "starters": starters::ALL.each_ref().map(|starter| starter.name),
+        "choices": drafts.choices()?,
+        "notices": drafts.notices,
+    })))
+}
+
+fn hosts() -> Vec<Value> {
+    let described = |host: Host| {
+        json!({"name": host.name(), "installed": which::which(host.program()).is_ok()})
+    };
+    Host::all().filter(|host| host.can_be_judged()).map(described).collect()
 }
 
 fn cli(desk: &Desk) -> Result<Value> {
@@ -48,18 +73,12 @@ fn model(desk: &Desk) -> Result<Value> {
     })
 }
 
-/// The policy that `compile` would read here, else the one at the project's root.
-fn project() -> Result<Value> {
-    let here = std::env::current_dir()?;
-    let root = project::find_root(&here);
-    let folder = match &root {
-        Some(root) if !here.join("policy.md").exists() => root,
-        _ => &here,
-    };
+fn project(desk: &Desk) -> Result<Value> {
+    let (folder, pair) = (&desk.folder, Pair::default());
     Ok(json!({
-        "root": root.as_ref().map(|root| root.to_string_lossy()),
-        "policy": files::read_optional(&folder.join("policy.md"))?,
-        "rules": files::read_optional(&folder.join(RULES_FILE))?,
+        "root": folder.project.as_ref().map(|root| root.to_string_lossy()),
+        "policy": files::read_optional(&folder.path.join(pair.policy))?,
+        "rules": files::read_optional(&folder.path.join(pair.rules))?,
     }))
 }
 
@@ -77,19 +96,19 @@ pub fn models(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
 }
 
 pub fn phrasebook(_: &Desk, _: IgnoredAny) -> Result<Reply> {
-    let book = Phrasebook::built_in().map_err(anyhow::Error::msg)?;
+    let book = drafting::phrasebook()?;
     let kinds =
         book.topics().into_iter().map(|kind| json!({"about": kind.about, "samples": kind.samples}));
     Ok(Reply::Json(json!({"kinds": kinds.collect::<Vec<_>>()})))
 }
 
 pub fn suggest(desk: &Desk, Document { policy, .. }: Document) -> Result<Reply> {
-    let Some(root) = project::find_root(&std::env::current_dir()?) else {
+    let Some(root) = &desk.folder.project else {
         return Ok(Reply::Json(json!({"suggestions": []})));
     };
-    let book = Phrasebook::built_in().map_err(anyhow::Error::msg)?;
+    let book = drafting::phrasebook()?;
     let table = desk.with_reader(|reader| Ok(reader.surface()?.table()))?;
-    let found = gatewright_draft::suggest::suggest(&book, &table, &Project::around(&root), &policy);
+    let found = gatewright_draft::suggest::suggest(book, &table, &Project::around(root), &policy);
     Ok(Reply::Json(json!({"suggestions": found})))
 }
 

@@ -7,9 +7,10 @@ use gatewright_rules::format::{Example, RULES_FILE, Script};
 use gatewright_rules::{Policy, ScriptRun};
 use gatewright_web::Reply;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::desk::Desk;
+use super::elsewhere::{self, Deed};
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -19,6 +20,11 @@ pub struct Request {
     /// The rule whose example the case is.
     #[serde(default)]
     rule: String,
+    /// Whether the case is another tool's command line, with its program.
+    #[serde(default)]
+    by_tool: bool,
+    /// Given if the case is an agent's call.
+    agent: Option<Deed>,
 }
 
 impl Request {
@@ -34,13 +40,19 @@ fn script_runner(desk: &Desk) -> impl Fn(&Script, &Example, &[String]) -> Script
 /// A command line that is half typed is no error.
 pub fn check(desk: &Desk, request: Request) -> Result<Reply> {
     let (policy, case) = (request.policy()?, &request.case);
-    let decided = case.check().and_then(|()| {
-        policy.decide_example(None, case, &script_runner(desk)).map_err(|error| error.to_string())
-    });
-    Ok(Reply::Json(match decided {
-        Ok(decision) => json!({"decision": decision}),
-        Err(problem) => json!({"problem": problem}),
-    }))
+    let scripts = &script_runner(desk);
+    let decide = || -> Result<Value> {
+        if let Some(deed) = request.agent {
+            return Ok(json!({"answer": elsewhere::by_agent(&policy, case, deed)?}));
+        }
+        case.check().map_err(Error::msg)?;
+        let decision = match request.by_tool {
+            true => elsewhere::by_tool(&policy, case, scripts)?,
+            false => policy.decide_example(None, case, scripts)?,
+        };
+        Ok(json!({"decision": decision}))
+    };
+    Ok(Reply::Json(decide().unwrap_or_else(|error| json!({"problem": format!("{error:#}")}))))
 }
 
 pub fn keep(desk: &Desk, request: Request) -> Result<Reply> {
