@@ -181,10 +181,12 @@ impl Signs {
             token.lower.parse::<u16>().is_ok()
                 && tokens.first().is_some_and(|first| is_any(first, "we there"))
         };
-        let is_housekeeping = |token: &Token| {
-            let command = token.lower.strip_prefix("agents-cli ");
-            command.is_some_and(|command| self.housekeeping.contains(command))
-        };
+        let housekeeping: Vec<Quoting> = (tokens.iter().zip(tokens.iter().skip(1)))
+            .filter(|(cli, next)| cli.is_word("agents-cli") && self.housekeeping.contains(&next.lower))
+            .map(|(cli, _)| cli.quoting)
+            .filter(|quoting| *quoting != Quoting::Bare)
+            .collect();
+        let is_housekeeping = |token: &Token| housekeeping.contains(&token.quoting);
         let is_checkable =
             |token: &Token| is_value(token) && !is_counting(token) && !is_housekeeping(token);
         let names_something = !self.topics(&tokens).is_empty() || tokens.iter().any(is_checkable);

@@ -109,7 +109,7 @@ impl Sources {
         confine: Confine,
         model: impl FnOnce() -> Result<Option<Model>>,
     ) -> Result<Drafted> {
-        let (book, table) = (phrasebook()?, runner.surface()?.table());
+        let (book, table) = (lasting_phrasebook()?, runner.surface()?.table());
         complete(self.first_look(book, &table)?, Some(runner), confine, model)
     }
 
@@ -123,13 +123,13 @@ impl Sources {
     ) -> Result<(Drafted, Option<Runner>)> {
         let (book, mut table) = (phrasebook()?, OptionTable::default());
         let mut runner = None;
-        if self.needs_the_cli(book)? {
+        if self.needs_the_cli(&book)? {
             table = runner.insert(cli.runner()?).surface()?.table();
         }
         if may_ask && asking::has_a_person() {
-            self.ask_for_definitions(book, &table)?;
+            self.ask_for_definitions(&book, &table)?;
         }
-        let draft = self.first_look(book, &table)?;
+        let draft = self.first_look(&book, &table)?;
         match complete(draft, runner.as_mut(), cli.scripts.confine(), model) {
             Ok(drafted) => Ok((drafted, runner)),
             Err(error) => {
@@ -148,7 +148,7 @@ impl Sources {
     pub fn enforceable_without_help(&self) -> Result<Vec<String>> {
         let (book, table) = (phrasebook()?, OptionTable::default());
         let drafted =
-            complete(self.first_look(book, &table)?, None, Confine::Always, || Ok(None))?;
+            complete(self.first_look(&book, &table)?, None, Confine::Always, || Ok(None))?;
         let enforced = drafted.sentences.into_iter().filter(|sentence| !sentence.rules.is_empty());
         Ok(enforced.map(|sentence| sentence.text).collect())
     }
@@ -232,9 +232,14 @@ impl Sources {
     }
 }
 
-/// Read once, since the web page drafts at every key.
-pub fn phrasebook() -> Result<&'static Phrasebook> {
-    static BOOK: LazyLock<Result<Phrasebook, String>> = LazyLock::new(Phrasebook::built_in);
+fn phrasebook() -> Result<Phrasebook> {
+    Phrasebook::built_in().map_err(anyhow::Error::msg)
+}
+
+/// For a process that drafts again and again, as the web page does at every key.
+pub fn lasting_phrasebook() -> Result<&'static Phrasebook> {
+    static BOOK: LazyLock<Result<Phrasebook, String>> =
+        LazyLock::new(|| Phrasebook::built_in().map(Phrasebook::remembering));
     BOOK.as_ref().map_err(|mistake| anyhow!("{mistake}"))
 }
 

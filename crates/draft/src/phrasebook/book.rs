@@ -234,6 +234,7 @@ pub struct Phrasebook {
     pub(super) comparisons: IndexMap<String, IndexMap<String, String>>,
     pub(super) vocabulary: Vocabulary,
     pub(crate) signs: Signs,
+    pub(super) memory: Option<std::sync::Mutex<super::memory::Memory>>,
 }
 
 impl Phrasebook {
@@ -276,6 +277,7 @@ impl Phrasebook {
             comparisons: grammar.comparisons,
             vocabulary: read(VOCABULARY)?,
             signs: Signs::built_in()?,
+            memory: None,
         })
     }
 

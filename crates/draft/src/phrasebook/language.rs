@@ -27,7 +27,7 @@ pub struct Language<'a> {
 }
 
 /// What a clause stands under.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Setting<'a> {
     pub definitions: &'a Definitions,
     pub scope: Scope,
@@ -123,7 +123,21 @@ impl<'a> Language<'a> {
         self.recogniser(&no_definitions, &[]).fits(word_type, &token.text, is_quoted)
     }
 
+    /// [`Phrasebook::recall`], for work that also depends on the CLI.
+    pub fn recall<T: Clone + Send + 'static>(
+        &self,
+        step: &str,
+        inputs: impl fmt::Debug,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        self.book.recall(step, (inputs, &self.table.version), work)
+    }
+
     pub fn read(&self, clause: &str, setting: &Setting) -> Result<Read, Unread> {
+        self.recall("clause", (clause, setting), || self.read_afresh(clause, setting))
+    }
+
+    fn read_afresh(&self, clause: &str, setting: &Setting) -> Result<Read, Unread> {
         let tokens = self.tokens(clause)?;
         if self.table.is_empty() {
             return Err(Unread::Stopped(tokens, 0));

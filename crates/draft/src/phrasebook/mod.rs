@@ -15,6 +15,7 @@ mod formula;
 mod instance;
 mod language;
 mod meaning;
+mod memory;
 mod parser;
 mod pattern;
 mod scenes;
@@ -39,9 +40,11 @@ const NEAREST: usize = 3;
 impl Phrasebook {
     /// The rules for a sentence that stands in no document, or why there are none.
     pub fn read(&self, sentence: &str, table: &OptionTable) -> Result<Vec<Proposal>, String> {
-        let read =
-            Language::new(self, table).read(sentence, &Setting::new(&Definitions::default()));
-        read.map(|read| read.additions.rules).map_err(|unread| unread.to_string())
+        self.recall("alone", (sentence, &table.version), || {
+            let read =
+                Language::new(self, table).read(sentence, &Setting::new(&Definitions::default()));
+            read.map(|read| read.additions.rules).map_err(|unread| unread.to_string())
+        })
     }
 
     /// The sample sentences that share the most with this one. Rare words count for more.

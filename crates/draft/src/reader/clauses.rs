@@ -24,6 +24,7 @@ pub struct Understood {
     pub set_aside: Vec<String>,
 }
 
+#[derive(Clone, Debug)]
 pub struct Failure {
     pub unread: Unread,
     /// The part that does read, where the rest is the trouble.
@@ -52,6 +53,11 @@ impl<'a> Clauses<'a> {
     }
 
     pub fn read(&self, sentence: &str, place: &Place) -> Outcome {
+        let inputs = (sentence, place, self.labels.definitions);
+        self.language.recall("sentence", inputs, || self.read_afresh(sentence, place))
+    }
+
+    fn read_afresh(&self, sentence: &str, place: &Place) -> Outcome {
         self.language.tokens(sentence)?;
         self.pieces_left.set(MAX_PIECES);
         let understood = self.read_apart(sentence, place)?;

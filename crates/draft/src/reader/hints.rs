@@ -15,6 +15,11 @@ const TURNING: &str = "no not never only may missing lacking absent different ot
 
 impl Clauses<'_> {
     pub fn hint(&self, sentence: &str, failure: &Failure, place: &Place) -> Option<String> {
+        let inputs = (sentence, failure, place, self.labels.definitions);
+        self.language.recall("hint", inputs, || self.hint_afresh(sentence, failure, place))
+    }
+
+    fn hint_afresh(&self, sentence: &str, failure: &Failure, place: &Place) -> Option<String> {
         let sentence = undecorated(sentence);
         let mut candidates = Vec::from_iter(failure.readable.clone());
         if let Unread::Stopped(tokens, understood) = &failure.unread {

@@ -8,6 +8,7 @@ import { CARD_POLICY, folder } from "./server.mjs";
 pageTest("a newcomer compiles the first example, and tries cases", async (page) => {
   await sees(page, "#cli", /agents-cli 1\.11\.0\s*17 commands/);
   await sees(page, "#readings", "Blocks deploy when --max-instances is more than 10.");
+  await sees(page, "#lifecycle .gated", "4 rules");
   assert.deepEqual(await page.locator("#lifecycle .gated code").allInnerTexts(), ["deploy"]);
   const tabs = { Manifest: "agents-cli-extension/v1alpha1", Scripts: "No scripts", "Data files": "612.4", Rationale: "Requires flags.max_instances <= 10" };
   for (const [name, text] of Object.entries(tabs)) {

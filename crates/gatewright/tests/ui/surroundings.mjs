@@ -55,7 +55,7 @@ pageTest("what is kept, edited and typed while a model drafts stays, beside the 
   await sees(page, "#readings", "Warns about deploy");
   await sees(page, "#mirror", "This page is short.");
   await sees(page, "#readings", "Stops at 900. (by model)");
-  assert.match(await page.textContent("#rationale"), /Finance asked/);
+  await sees(page, "#rationale", "Finance asked");
 });
 
 // This home has the CLI from an earlier install, so the button need not download it again.

@@ -24,11 +24,14 @@ export const redraft = coalesced(async () => {
 
 export function startDrafting() {
   let timer = 0;
-  watch(["text", "status", "disk", "unkept"], () => {
+  /** @param {number} pause */
+  const refresh = (pause) => {
     reread();
     clearTimeout(timer);
-    timer = setTimeout(redraft, state.view.document ? PAUSE_MILLISECONDS : 0);
-  });
+    timer = setTimeout(redraft, pause);
+  };
+  watch(["text"], () => refresh(PAUSE_MILLISECONDS));
+  watch(["name", "status", "disk", "unkept"], () => refresh(0));
 }
 
 /**

@@ -24,7 +24,7 @@ use crate::tokens::Token;
 const OPENING_WORDS: usize = 4;
 
 /// What a clause stands under.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Context<'a> {
     pub definitions: &'a Definitions,
     pub antecedent: &'a Antecedent,
@@ -67,6 +67,10 @@ impl Phrasebook {
     }
 
     pub(crate) fn said_of_agents(&self, clause: &str, context: &Context) -> Result<Said, Unread> {
+        self.recall("agents' clause", (clause, context), || self.said_afresh(clause, context))
+    }
+
+    fn said_afresh(&self, clause: &str, context: &Context) -> Result<Said, Unread> {
         let words = self.agents.words_of(clause);
         if words.len() > MAX_WORDS {
             return Err(Unread::Unfit(format!("it has more than {MAX_WORDS} words; split it")));
@@ -112,11 +116,13 @@ impl Phrasebook {
 
     /// Whether some words are, as a whole, this phrase of the grammar for agents.
     pub(crate) fn is_agent_phrase(&self, phrase: &str, text: &str, context: &Context) -> bool {
-        let words = self.agents.words_of(text);
-        words.len() <= MAX_WORDS
-            && self
-                .readings(phrase, &words, context)
-                .is_ok_and(|(readings, _)| !readings.is_empty())
+        self.recall("agents' phrase", (phrase, text, context), || {
+            let words = self.agents.words_of(text);
+            words.len() <= MAX_WORDS
+                && self
+                    .readings(phrase, &words, context)
+                    .is_ok_and(|(readings, _)| !readings.is_empty())
+        })
     }
 
     /// With how many words the best attempt got through.

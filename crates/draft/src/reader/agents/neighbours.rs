@@ -1,6 +1,7 @@
 //! What the sentences around a rule about agents add to it, and the rule's id and examples.
 
 use gatewright_guard::agent_rules;
+use gatewright_rules::agents::AgentRule;
 
 use super::AgentReader;
 use super::remarks::{Remark, Side};
@@ -20,9 +21,12 @@ pub fn settle(statements: &mut [Statement], units: &[Unit], reader: &AgentReader
             take_in(statements, place, place - 1, reader);
         }
     }
+    let complete = |rule: AgentRule| {
+        reader.book.recall("examples", &rule, || agent_rules::complete(rule.clone()))
+    };
     for statement in statements {
         let Finding::Rules { additions, .. } = &mut statement.finding else { continue };
-        match additions.agent_rules.drain(..).map(agent_rules::complete).collect() {
+        match additions.agent_rules.drain(..).map(complete).collect() {
             Ok(rules) => additions.agent_rules = rules,
             Err(fault) => statement.finding = Finding::Declined(Declined::because(fault)),
         }

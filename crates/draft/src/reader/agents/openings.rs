@@ -11,7 +11,7 @@ use crate::signs::{has_any, is_any};
 const CROSSES: [char; 4] = ['❌', '🚫', '⛔', '✗'];
 
 /// What stands around a sentence.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Surroundings<'a> {
     /// The nearest first.
     pub headings: Vec<&'a str>,
@@ -39,7 +39,9 @@ impl<'a> Surroundings<'a> {
 
 impl AgentReader<'_> {
     pub(super) fn read_in(&self, sentence: &str, around: &Surroundings) -> Outcome {
-        let (said, context) = self.read_with_opening(sentence, around)?;
+        let inputs = (sentence, around, self.definitions, self.is_about_agents);
+        let read = || self.read_with_opening(sentence, around);
+        let (said, context) = self.book.recall("agents' sentence", inputs, read)?;
         match around.headings.iter().find(|heading| self.narrows(heading, &said)) {
             Some(heading) => Err(Unread::Unfit(format!(
                 "it stands under \"{heading}\", which may narrow it in a way that cannot be checked"

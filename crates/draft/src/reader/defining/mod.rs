@@ -28,7 +28,7 @@ pub enum Definition {
 }
 
 /// What a sentence defines.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Found {
     pub definitions: Vec<Definition>,
     /// Whether it does nothing else.
@@ -37,6 +37,11 @@ pub struct Found {
 
 /// `heading` is the environment that the sentence stands under, which "Project: x" then defines.
 pub fn find(sentence: &str, heading: Option<&str>, language: &Language, labels: Labels) -> Found {
+    let inputs = (sentence, heading, labels.definitions);
+    language.recall("definition", inputs, || find_afresh(sentence, heading, language, labels))
+}
+
+fn find_afresh(sentence: &str, heading: Option<&str>, language: &Language, labels: Labels) -> Found {
     if sentence.len() > MAX_BYTES {
         return Found::default();
     }

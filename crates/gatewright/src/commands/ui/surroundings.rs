@@ -96,7 +96,7 @@ pub fn models(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
 }
 
 pub fn phrasebook(_: &Desk, _: IgnoredAny) -> Result<Reply> {
-    let book = drafting::phrasebook()?;
+    let book = drafting::lasting_phrasebook()?;
     let kinds =
         book.topics().into_iter().map(|kind| json!({"about": kind.about, "samples": kind.samples}));
     Ok(Reply::Json(json!({"kinds": kinds.collect::<Vec<_>>()})))
@@ -106,7 +106,7 @@ pub fn suggest(desk: &Desk, Document { policy, .. }: Document) -> Result<Reply> 
     let Some(root) = &desk.folder.project else {
         return Ok(Reply::Json(json!({"suggestions": []})));
     };
-    let book = drafting::phrasebook()?;
+    let book = drafting::lasting_phrasebook()?;
     let table = desk.with_reader(|reader| Ok(reader.surface()?.table()))?;
     let found = gatewright_draft::suggest::suggest(book, &table, &Project::around(root), &policy);
     Ok(Reply::Json(json!({"suggestions": found})))
