@@ -1,7 +1,9 @@
 //! What drafting made of each sentence.
 
+use std::collections::HashSet;
+
 use gatewright_rules::agents::AgentRule;
-use gatewright_rules::format::{AddedCommand, Level, Rule, RulesFile};
+use gatewright_rules::format::{AddedCommand, Rule, RulesFile};
 use gatewright_rules::words;
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -120,14 +122,28 @@ impl Drafted {
     /// Whether the policy has lost all its rules, and the file, which still has them, was left alone.
     pub fn is_emptied(&self) -> bool {
         fingerprint::has_drafts(&self.file)
+            && self.file.extends.is_empty()
             && !self.sentences.iter().any(|sentence| sentence.status.is_a_rule())
     }
 
     /// Every rule of the file, whether or not a sentence stands for it.
     pub fn read_backs(&self) -> Vec<ReadBack> {
-        let RulesFile { rules, agent_rules, .. } = &self.file;
-        let about_agents = agent_rules.iter().map(ReadBack::of_agent_rule);
-        rules.iter().map(ReadBack::of_rule).chain(about_agents).collect()
+        self.read_backs_where(|_| true)
+    }
+
+    /// The rules that no sentence stands for: inherited, written by hand, or outliving their own.
+    pub fn unlisted(&self) -> Vec<ReadBack> {
+        let listed = self.sentences.iter().flat_map(|sentence| &sentence.rules);
+        let listed: HashSet<&String> = listed.map(|rule| &rule.id).collect();
+        self.read_backs_where(|id| !listed.contains(id))
+    }
+
+    fn read_backs_where(&self, is_wanted: impl Fn(&String) -> bool) -> Vec<ReadBack> {
+        let RulesFile { rules, agent_rules, waiver_limits, .. } = &self.file;
+        (rules.iter().filter(|it| is_wanted(&it.id)).map(ReadBack::of_rule))
+            .chain(agent_rules.iter().filter(|it| is_wanted(&it.id)).map(ReadBack::of_agent_rule))
+            .chain(waiver_limits.iter().filter(|it| is_wanted(&it.id)).map(ReadBack::of_limit))
+            .collect()
     }
 
     /// Each missing definition once, with the lines of the sentences that wait for it.
@@ -216,12 +232,12 @@ impl ReadBack {
             // The stored words describe the rule as it was drafted.
             means: match &rule.means {
                 Some(means) if !is_edited => means.clone(),
-                _ => spelled_out(rule),
+                _ => rule.spelled_out(),
             },
             by: if is_edited { "hand" } else { fingerprint::author(rule.drafted.as_deref()) }
                 .to_owned(),
             logic: (fingerprint::author(rule.drafted.as_deref()) == "model" && !is_edited)
-                .then(|| spelled_out(rule)),
+                .then(|| rule.spelled_out()),
             script: rule.script.as_ref().map(|script| script.bash.clone()),
             safeguards: rule.safeguarded_files().into_iter().map(str::to_owned).collect(),
             inspects: rule.inspected_files().into_iter().map(str::to_owned).collect(),
@@ -233,6 +249,11 @@ impl ReadBack {
             if fingerprint::is_agent_rule_edited(rule) { None } else { rule.drafted.as_deref() };
         let by = fingerprint::author(drafted).to_owned();
         Self { id: rule.id.clone(), means: rule.means(), by, ..Self::default() }
+    }
+
+    pub(crate) fn of_limit(limit: &gatewright_rules::waiver::Limit) -> Self {
+        let by = fingerprint::author(limit.drafted.as_deref()).to_owned();
+        Self { id: limit.id.clone(), means: limit.means(), by, ..Self::default() }
     }
 
     pub(crate) fn of_override(rule: &Rule) -> Self {
@@ -256,29 +277,4 @@ impl ReadBack {
             ..Self::default()
         }
     }
-}
-
-/// A read-back made from the rule itself, which cannot differ from what is enforced.
-fn spelled_out(rule: &Rule) -> String {
-    let verb = match rule.level {
-        Level::Warn => "Warns about",
-        Level::Ask => "Asks a person before",
-        Level::Block => "Blocks",
-    };
-    let commands = words::listing(
-        &rule.commands.iter().map(|command| words::typed(command)).collect::<Vec<_>>(),
-        "and",
-    );
-    let scope =
-        rule.when.as_ref().map(|when| format!(" when `{}`,", when.trim())).unwrap_or_default();
-    let demand = rule
-        .require
-        .as_ref()
-        .map_or("its script exits 0".to_owned(), |require| format!("`{}`", require.trim()));
-    let escape = rule
-        .override_flag
-        .as_ref()
-        .map(|flag| format!(" {flag} overrides it."))
-        .unwrap_or_default();
-    format!("{verb} {commands}{scope} unless {demand}.{escape}")
 }

@@ -32,6 +32,7 @@ pub fn without(rules: &str, ids: &[String]) -> Result<String, String> {
     let mut file = old.clone();
     file.rules.retain(|rule| !ids.contains(&rule.id));
     file.agent_rules.retain(|rule| !ids.contains(&rule.id));
+    file.waiver_limits.retain(|limit| !ids.contains(&limit.id));
     written(&file, (rules, &old))
 }
 
@@ -70,7 +71,8 @@ fn merged(
             Some(Value::Object(keys.into_iter().filter_map(entry).collect()))
         }
         (None | Some(Value::Array(_)), None | Some(Value::Array(_))) => {
-            let lists = versions.map(|list| list.and_then(Value::as_array).map_or(&[][..], |it| it));
+            let lists =
+                versions.map(|list| list.and_then(Value::as_array).map_or(&[][..], |it| it));
             Some(merged_lists(lists, rule, clashes))
         }
         // An edit outlasts a deletion.
@@ -83,7 +85,7 @@ fn merged(
 
 fn merged_lists(lists: [&[Value]; 3], rule: Option<&str>, clashes: &mut IndexSet<String>) -> Value {
     fn identity(entry: &Value) -> &Value {
-        entry.get("id").or_else(|| entry.get("name")).unwrap_or(entry)
+        ["id", "name", "layer"].iter().find_map(|key| entry.get(key)).unwrap_or(entry)
     }
     let [_, mine, theirs] = lists;
     let identities: IndexSet<&Value> = theirs.iter().chain(mine).map(identity).collect();

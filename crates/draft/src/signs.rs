@@ -1,6 +1,6 @@
 //! Tells whether a sentence shows any sign of being a rule.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde::Deserialize;
 
@@ -19,7 +19,7 @@ pub struct Signs {
     past_or_participle: Words,
     pub imperatives: Words,
     housekeeping: Words,
-    topics: BTreeMap<String, Words>,
+    topics: Topics,
     pub qualifying: Words,
     pub referring: Words,
     pub finite_verbs: Words,
@@ -41,6 +41,21 @@ pub struct Words(HashSet<String>);
 impl From<String> for Words {
     fn from(words: String) -> Self {
         Self(words.split_whitespace().map(str::to_owned).collect())
+    }
+}
+
+/// The topics that each word names.
+#[derive(Debug, Deserialize)]
+#[serde(from = "BTreeMap<String, Words>")]
+struct Topics(HashMap<String, Vec<String>>);
+
+impl From<BTreeMap<String, Words>> for Topics {
+    fn from(topics: BTreeMap<String, Words>) -> Self {
+        let mut by_word: HashMap<String, Vec<String>> = HashMap::new();
+        for (topic, Words(words)) in topics {
+            words.into_iter().for_each(|word| by_word.entry(word).or_default().push(topic.clone()));
+        }
+        Self(by_word)
     }
 }
 
@@ -91,17 +106,12 @@ impl Signs {
     }
 
     pub fn topics(&self, tokens: &[Token]) -> BTreeSet<&str> {
-        let is_named = |words: &Words, token: &Token| {
+        let forms = tokens.iter().flat_map(|token| {
             let word = token.lower.trim_start_matches('-');
             [word, word.trim_end_matches('s'), word.rsplit('-').next().unwrap_or(word)]
-                .iter()
-                .any(|word| words.0.contains(*word))
-        };
-        let named = self
-            .topics
-            .iter()
-            .filter(|(_, words)| tokens.iter().any(|token| is_named(words, token)));
-        let mut topics: BTreeSet<&str> = named.map(|(topic, _)| topic.as_str()).collect();
+        });
+        let named = forms.filter_map(|word| self.topics.0.get(word)).flatten();
+        let mut topics: BTreeSet<&str> = named.map(String::as_str).collect();
         if tokens.iter().any(is_region) {
             topics.insert("region");
         }
@@ -182,7 +192,9 @@ impl Signs {
                 && tokens.first().is_some_and(|first| is_any(first, "we there"))
         };
         let housekeeping: Vec<Quoting> = (tokens.iter().zip(tokens.iter().skip(1)))
-            .filter(|(cli, next)| cli.is_word("agents-cli") && self.housekeeping.contains(&next.lower))
+            .filter(|(cli, next)| {
+                cli.is_word("agents-cli") && self.housekeeping.contains(&next.lower)
+            })
             .map(|(cli, _)| cli.quoting)
             .filter(|quoting| *quoting != Quoting::Bare)
             .collect();

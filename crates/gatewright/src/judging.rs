@@ -28,6 +28,11 @@ pub struct ScriptOptions {
 }
 
 impl CliOptions {
+    /// For a command that takes only the options about scripts.
+    pub fn with(scripts: ScriptOptions) -> Self {
+        Self { install_judge: false, cold: false, scripts }
+    }
+
     pub fn runner(&self) -> Result<Runner> {
         let home = settings::home()?;
         let installation = match Installation::find(&home) {
@@ -41,6 +46,23 @@ impl CliOptions {
         let mut runner = Runner::new(installation, &home, start)?;
         runner.cancel_with(cancel);
         Ok(runner)
+    }
+}
+
+/// The real CLI, which is looked for only once something needs it.
+pub struct Cli<'a> {
+    pub options: &'a CliOptions,
+    pub started: Option<Runner>,
+}
+
+impl<'a> Cli<'a> {
+    pub fn new(options: &'a CliOptions) -> Self {
+        Self { options, started: None }
+    }
+
+    pub fn runner(&mut self) -> Result<&mut Runner> {
+        let runner = self.started.take().map_or_else(|| self.options.runner(), Ok)?;
+        Ok(self.started.insert(runner))
     }
 }
 

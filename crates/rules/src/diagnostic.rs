@@ -76,7 +76,7 @@ struct Places {
 }
 
 /// A rules file that cannot be used. Its text names the file and shows each faulty line.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct InvalidRules(pub(crate) String);
 

@@ -102,8 +102,13 @@ impl<'a> Search<'a> {
                         files: example_files::joined(&example.files, &other.files),
                         ..other.clone()
                     };
-                    [(&example, other), (other, &example), (&example, &adapted), (&example, &joined)]
-                        .map(|(under, over)| self.overlay(under, over))
+                    [
+                        (&example, other),
+                        (other, &example),
+                        (&example, &adapted),
+                        (&example, &joined),
+                    ]
+                    .map(|(under, over)| self.overlay(under, over))
                 })
                 .map(|merged| (self.blockers(&merged), merged))
                 .find(|(left, _)| left.len() < blockers.len());
@@ -178,7 +183,10 @@ impl<'a> Search<'a> {
         merged.env.extend(over.env.clone());
         merged.tools.extend(over.tools.clone());
         for (path, text) in &over.files {
-            let both = under.files.get(path).and_then(|earlier| example_files::merged(path, earlier, text));
+            let both = under
+                .files
+                .get(path)
+                .and_then(|earlier| example_files::merged(path, earlier, text));
             merged.files.insert(path.clone(), both.unwrap_or_else(|| text.clone()));
         }
         merged

@@ -7,9 +7,9 @@ use std::sync::{Mutex, PoisonError};
 
 use super::Phrasebook;
 
-/// Far more than one document needs. Whatever is not used again by the time that this many more
-/// are known is forgotten.
-const GENERATION: usize = 20_000;
+/// Bytes of inputs, and far more than one document needs. Whatever is not used again by the time
+/// that this much more is known is forgotten.
+const GENERATION: usize = 4 << 20;
 
 type Results = HashMap<String, Box<dyn Any + Send>>;
 
@@ -17,20 +17,23 @@ type Results = HashMap<String, Box<dyn Any + Send>>;
 pub struct Memory {
     recent: Results,
     older: Results,
+    /// The length of the keys in `recent`.
+    bytes: usize,
 }
 
 impl Memory {
     fn get<T: Clone + 'static>(&mut self, key: &str) -> Option<T> {
         if let Some((key, result)) = self.older.remove_entry(key) {
-            self.recent.insert(key, result);
+            self.put(key, result);
         }
         self.recent.get(key)?.downcast_ref().cloned()
     }
 
     fn put(&mut self, key: String, result: Box<dyn Any + Send>) {
-        if self.recent.len() >= GENERATION {
-            self.older = std::mem::take(&mut self.recent);
+        if self.bytes >= GENERATION {
+            (self.older, self.bytes) = (std::mem::take(&mut self.recent), 0);
         }
+        self.bytes += key.len();
         self.recent.insert(key, result);
     }
 }

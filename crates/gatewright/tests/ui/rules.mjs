@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 
-import { editRule, holds, isAccessible, pageTest, press, sees, write } from "./browser.mjs";
+import { editRule, holds, isAccessible, pageTest, press, save, sees, write } from "./browser.mjs";
+import { gatewright } from "./server.mjs";
 
 const POLICY = "- Deploys must not use more than 10 max instances.\n- Only deploy to us-east1.\n";
 
@@ -42,4 +44,26 @@ pageTest("an edited rule that outlives its sentence is read back, and rules can 
   await sees(page, "#tally", "2 of 2 sentences enforced, and 1 rule");
   await press(page, "Redo");
   await sees(page, "#tally", /2 of 2 sentences enforced$/);
+});
+
+pageTest("inherited rules are fetched on a click, shown and tried, and cannot be edited", async (page) => {
+  fs.mkdirSync("acme");
+  fs.writeFileSync("acme/policy.md", "Only deploy to us-east1.\n");
+  await write(page, "---\nextends: ./acme\n---\n\nDeploys must not use more than 10 max instances.\n", "not fetched");
+  await press(page, "Fetch it");
+  await sees(page, "#tally", "1 of 1 sentence enforced, beside 1 inherited rule");
+  await sees(page, "#inherited", /Inherited from acme.*acme\/region.*--region is not us-east1/s);
+  await page.getByLabel("Command", { exact: true }).fill("deploy --region asia-east1");
+  await sees(page, "#results li:has(.badge.bad)", "acme/region");
+  await sees(page, '[data-rule="acme/region"]', "Inherited");
+  assert.equal(await page.getByRole("button", { name: /acme\/region/ }).count(), 0);
+  await isAccessible(page);
+  await save(page);
+  assert.match(gatewright("check", "--", "deploy", "--region", "asia-east1").stdout, /BLOCK +acme\/region/);
+
+  await press(page, "Edit the whole file");
+  const file = page.getByLabel("The rules file");
+  await file.fill((await file.inputValue()).replace("level: block", "level: warn"));
+  await sees(page, ".editing .notice", "a project can only add to it");
+  assert.ok(await page.isDisabled("#save"));
 });

@@ -3,6 +3,7 @@
 import { call, coalesced } from "./api.js";
 import { button, empty, fill, find, make, rowBody, soft, withCode } from "./dom.js";
 import { rewriteRules } from "./drafting.js";
+import { isInherited } from "./inherited.js";
 import { banner } from "./run.js";
 import { state, watch } from "./state.js";
 import { count, messageOf, sentence, setting, typed } from "./words.js";
@@ -32,7 +33,7 @@ async function decide() {
   const shown = banner(decision ? outcomeOf(decision) : answer ? outcomeForAgent(answer) : { tone: "plain", word: "No decision", lines: [sentence(problem)] });
   // The same words again would have a screen reader repeat them at every key.
   if (shown.textContent !== find("outcome").textContent) fill(find("outcome"), shown);
-  fill(find("results"), ...(decision?.rules ?? []).map((result) => row(result, caller === "cli" && example)), ...(answer?.findings ?? []).map(findingRow));
+  fill(find("results"), ...(decision?.rules ?? []).map((result) => row(result, caller === "cli" && !isInherited(result.id) && example)), ...(answer?.findings ?? []).map(findingRow));
 }
 
 /**
@@ -89,7 +90,7 @@ function showKept() {
     const forget = button({ class: "quiet", "aria-label": `Remove this example of ${rule}` }, () => change("forget", rule, example), "Remove");
     return make("li", {}, rowBody(text, ...setting(example).map(soft)), forget);
   });
-  const title = make("h3", {}, "Your examples. They are in the rules file, and every compile proves them.");
+  const title = make("h3", { class: "strip" }, "Your examples. They are in the rules file, and every compile proves them.");
   const hadFocus = find("kept").contains(document.activeElement);
   fill(find("kept"), ...(rows.length ? [title, make("ul", { class: "rows", tabindex: "-1", "aria-label": "Your examples" }, ...rows)] : []));
   if (hadFocus) find("kept").querySelector("ul")?.focus({ preventScroll: true });

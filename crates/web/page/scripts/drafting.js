@@ -7,7 +7,7 @@ import { hasCli, state, update, watch } from "./state.js";
 /** @import { View } from "./types.js" */
 
 /** The read-back follows every key. The rest waits for a pause of this length. */
-const PAUSE_MILLISECONDS = 200;
+const PAUSE_MILLISECONDS = 250;
 
 export function currentDocument() {
   return { file: state.file, ...state.text };
@@ -23,12 +23,12 @@ export const redraft = coalesced(async () => {
 });
 
 export function startDrafting() {
-  let timer = 0;
+  let latest = 0;
   /** @param {number} pause */
-  const refresh = (pause) => {
-    reread();
-    clearTimeout(timer);
-    timer = setTimeout(redraft, pause);
+  const refresh = async (pause) => {
+    const own = ++latest;
+    await Promise.all([reread(), new Promise((resume) => setTimeout(resume, pause))]);
+    if (own === latest) await redraft();
   };
   watch(["text"], () => refresh(PAUSE_MILLISECONDS));
   watch(["name", "status", "disk", "unkept"], () => refresh(0));

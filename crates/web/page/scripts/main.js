@@ -12,7 +12,9 @@ import { startExtras } from "./extras.js";
 import { startFiles } from "./files.js";
 import { startHandover } from "./handover.js";
 import { offerModels, startHeader } from "./header.js";
+import { startHindsight } from "./hindsight.js";
 import { startHistory } from "./history.js";
+import { startInherited } from "./inherited.js";
 import { startLifecycle } from "./lifecycle.js";
 import { startMargin } from "./margin.js";
 import { notify, showFault, startNotices } from "./notices.js";
@@ -38,6 +40,7 @@ startShelf();
 startEditor();
 startMargin();
 startReadings();
+startInherited();
 startSuggestions();
 startLifecycle();
 startRules();
@@ -50,6 +53,7 @@ startExtras();
 startCase();
 startDecision();
 startHistory();
+startHindsight();
 
 try {
   const workbench = await call("workbench");

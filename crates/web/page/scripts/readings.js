@@ -25,7 +25,7 @@ function followCursor() {
 }
 
 function show() {
-  const { draft, problem, unlisted = [] } = state.reading;
+  const { draft, problem, unlisted = [], layers = [], unfetched } = state.reading;
   const sentences = draft?.sentences ?? [];
   /** @param {Standing} standing */
   const having = (standing) => sentences.filter((sentence) => standingOf(sentence) === standing);
@@ -42,13 +42,15 @@ function show() {
     return { ...sentence, line: 0, new: false, model: isOpen && state.model, isPlaced: isOpen && Boolean(locate(state.text.policy, sentence)) };
   });
   patch(find("sentences"), rows, sentenceRow).forEach((row, place) => (row.dataset.line = String(listed[place].line)));
-  fill(find("no-readings"), problem ? make("pre", { class: "notice bad" }, problem) : !listed.length && !unlisted.length && nothingYet());
+  const isEmpty = !listed.length && !unlisted.length && !layers.length;
+  fill(find("no-readings"), problem ? !unfetched && make("pre", { class: "notice bad" }, problem) : isEmpty && nothingYet());
 
   const total = open.length + enforced.length;
   setCount("readings", total + unlisted.length);
   const more = unlisted.length ? `, and ${count(unlisted.length, "rule")} with no sentence` : "";
-  const tally = (total ? `${enforced.length} of ${count(total, "sentence")} enforced` : "No sentences yet") + more;
-  const text = problem ? "The rules cannot be read" : draft ? tally : "Not read yet";
+  const inherited = layers.length ? `, beside ${count(layers.flatMap(({ rules }) => rules).length, "inherited rule")}` : "";
+  const tally = (total ? `${enforced.length} of ${count(total, "sentence")} enforced` : "No sentences yet") + inherited + more;
+  const text = unfetched ? "What it extends is not fetched" : problem ? "The rules cannot be read" : draft ? tally : "Not read yet";
   // Setting the same text again would have a screen reader repeat it at every key.
   if (find("tally").textContent !== text) find("tally").textContent = text;
   find("tally").className = problem ? "bad" : open.length + unlisted.length ? "caution" : total ? "good" : "plain";

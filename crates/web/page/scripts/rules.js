@@ -5,6 +5,7 @@ import { change } from "./document.js";
 import { button, fill, find, make, onPress, patch } from "./dom.js";
 import { redraft, rewriteRules } from "./drafting.js";
 import { listing, nothingWritten } from "./files.js";
+import { isInherited } from "./inherited.js";
 import { notify } from "./notices.js";
 import { locate, without } from "./places.js";
 import { state, watch } from "./state.js";
@@ -40,7 +41,7 @@ function partsOf(file) {
   /** @type {Part[]} */
   const parts = [];
   for (const text of file.split(/^(?= {0,4}- id: |[^\s-])/m)) {
-    const id = /^ *- id: *["']?([\w.-]+)/.exec(text)?.[1] ?? "";
+    const id = /^ *- id: *["']?([\w./-]+)/.exec(text)?.[1] ?? "";
     const last = parts.at(-1);
     if (!id && last && !last.id) last.text += text;
     else if (text) parts.push({ id, text });
@@ -56,7 +57,7 @@ function show() {
   if (editing) return tell(editing.problem, problem);
 
   const parts = partsOf(rulesFile());
-  const problems = problem ? problem.split(/\n\n(?=rule [\w.-]+: )/) : [];
+  const problems = problem ? problem.split(/\n\n(?=rule [\w./-]+: )/) : [];
   /** @type {(text: string, id: string) => boolean} */
   const isAbout = (text, id) => text.startsWith(`rule ${id}: `);
   tell(find("rules-problem"), problems.filter((text) => !parts.some(({ id }) => isAbout(text, id))).join("\n\n"));
@@ -76,12 +77,11 @@ function tell(place, problem) {
 
 /** @param {Part & { problem: string }} part */
 function drawn({ id, text, problem }) {
-  const actions = make(
-    "div",
-    { class: "rule-actions" },
+  const own = [
     button({ class: "quiet", "aria-label": `Edit the rule ${id}` }, () => edit(id), "Edit"),
     button({ class: "quiet", "aria-label": `Delete ${id}` }, () => deleteRule(id), "Delete"),
-  );
+  ];
+  const actions = make("div", { class: "rule-actions" }, ...(isInherited(id) ? [make("span", { class: "badge plain" }, "Inherited")] : own));
   return make("div", { class: id ? "rule" : "", "data-rule": id }, id && actions, listing(text), problem && make("pre", { class: "notice bad" }, problem));
 }
 

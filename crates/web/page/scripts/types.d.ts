@@ -42,6 +42,13 @@ export interface ReadBack {
   script?: string;
 }
 
+export interface Layer {
+  name: string;
+  source: string;
+  commit: string | null;
+  rules: ReadBack[];
+}
+
 export interface Question {
   about: string;
   line: string;
@@ -127,6 +134,9 @@ export interface Written {
 export interface Reading {
   draft?: Draft;
   unlisted?: ReadBack[];
+  layers?: Layer[];
+  /** Whether the problem is that the inherited layers must be fetched. */
+  unfetched?: boolean;
   problem?: string;
 }
 
@@ -190,6 +200,23 @@ export interface History {
   days: string[];
   counts: Count[];
   unreadable: number;
+  waivers: { all: Waived[]; problem?: string };
+}
+
+export interface Waived {
+  waiver: { rule: string; reason: string; by: string; until: string; when?: string; ticket?: string };
+  /** Why it does not count, if so. */
+  fault: string | null;
+  approver: string | null;
+  limits: string[];
+}
+
+export interface Impact {
+  deploys: number;
+  newly_stopped: number;
+  newly_allowed: number;
+  unknown: number;
+  rules: { id: string; level: Rule["level"]; objects: number; unknown: number }[];
 }
 
 export interface Coverage {
@@ -276,7 +303,9 @@ export interface Calls {
   combine: { rules: string };
   changes: { files: FileChange[]; seen: string };
   save: { saved: boolean };
+  inherit: { rules: string };
   history: History;
+  replay: Impact;
   check: { decision?: Decision; answer?: Answer; problem?: string };
   keep: { rules: string };
   forget: { rules: string };

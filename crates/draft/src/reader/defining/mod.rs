@@ -41,7 +41,12 @@ pub fn find(sentence: &str, heading: Option<&str>, language: &Language, labels: 
     language.recall("definition", inputs, || find_afresh(sentence, heading, language, labels))
 }
 
-fn find_afresh(sentence: &str, heading: Option<&str>, language: &Language, labels: Labels) -> Found {
+fn find_afresh(
+    sentence: &str,
+    heading: Option<&str>,
+    language: &Language,
+    labels: Labels,
+) -> Found {
     if sentence.len() > MAX_BYTES {
         return Found::default();
     }
@@ -82,6 +87,7 @@ fn find_afresh(sentence: &str, heading: Option<&str>, language: &Language, label
 
 /// A command that the code block below a sentence defines, as in "Run the tests with:".
 pub fn by_code(sentence: &str, code: &[String]) -> Option<Definition> {
+    code.first()?;
     commands::by_code(&tokenize(sentence), code)
 }
 

@@ -1,12 +1,11 @@
 //! The policy in the editor, and what drafting makes of it.
 
-use std::collections::HashSet;
-
 use anyhow::{Context, Error, Result};
 use gatewright_agents_cli::{Runner, rehearsal, render};
-use gatewright_draft::{Drafted, own_examples, rule_edits};
+use gatewright_draft::{DraftError, Drafted, own_examples, rule_edits};
 use gatewright_rules::Policy;
 use gatewright_rules::format::RULES_FILE;
+use gatewright_rules::inherit::layer_of;
 use gatewright_web::Reply;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -34,7 +33,7 @@ pub struct Document {
 impl Document {
     pub fn sources(&self, desk: &Desk) -> Sources {
         let rules = self.rules.clone().filter(|rules| !rules.is_empty());
-        Sources::of_text(&desk.folder.path, self.file.policy, self.policy.clone(), rules)
+        Sources::unsaved(&desk.folder.path, self.file.policy, self.policy.clone(), rules)
     }
 
     /// The draft as `compile` would write it.
@@ -45,14 +44,17 @@ impl Document {
         model: impl FnOnce() -> Result<Option<Model>>,
     ) -> Result<Drafted> {
         let sources = self.sources(desk);
-        let mut drafted = sources.draft(runner, desk.confine, model)?;
+        let mut drafted = sources.draft(&desk.book, runner, desk.confine, model)?;
         sources.stamp(&mut drafted);
         Ok(drafted)
     }
 
     /// With the phrasebook alone.
     pub fn drafted(&self, desk: &Desk) -> Result<Drafted> {
-        desk.with_reader(|reader| self.draft(desk, reader, || Ok(None)))
+        let sources = self.sources(desk);
+        let mut drafted = sources.draft_for(&desk.book, &desk.table()?, desk.confine)?;
+        sources.stamp(&mut drafted);
+        Ok(drafted)
     }
 
     pub fn checked(&self, desk: &Desk) -> Result<Policy> {
@@ -83,16 +85,35 @@ fn problem(error: &Error) -> String {
 
 /// Only what became of each sentence, which is quick enough to follow every key.
 pub fn read(desk: &Desk, document: Document) -> Result<Reply> {
-    Ok(Reply::Json(match document.drafted(desk) {
-        Ok(drafted) => {
-            let listed = drafted.sentences.iter().flat_map(|sentence| &sentence.rules);
-            let listed: HashSet<&String> = listed.map(|rule| &rule.id).collect();
-            let mut unlisted = drafted.read_backs();
-            unlisted.retain(|rule| !listed.contains(&rule.id));
-            json!({"draft": drafted, "unlisted": unlisted})
+    let mut sources = document.sources(desk);
+    sources.options.is_report_only = true;
+    let drafted = match sources.draft_for(&desk.book, &desk.table()?, desk.confine) {
+        Ok(drafted) => drafted,
+        Err(error) => {
+            let is_unfetched =
+                matches!(error.downcast_ref(), Some(DraftError::NotPinned | DraftError::Edited(_)));
+            return Ok(Reply::Json(json!({"problem": problem(&error), "unfetched": is_unfetched})));
         }
-        Err(error) => json!({"problem": problem(&error)}),
-    }))
+    };
+    let (inherited, unlisted): (Vec<_>, Vec<_>) =
+        drafted.unlisted().into_iter().partition(|rule| layer_of(&rule.id).is_some());
+    let layers = drafted.file.extends.iter().map(|pin| {
+        let rules = inherited.iter().filter(|rule| layer_of(&rule.id) == Some(&pin.layer));
+        json!({"name": pin.layer, "source": pin.source, "commit": pin.commit, "rules": Vec::from_iter(rules)})
+    });
+    Ok(Reply::Json(
+        json!({"draft": drafted, "unlisted": unlisted, "layers": Vec::from_iter(layers)}),
+    ))
+}
+
+/// Fetches what `extends` names, as `draft` does. It may use the network, so it waits for a click.
+pub fn inherit(desk: &Desk, document: Document) -> Result<Reply> {
+    let mut sources = document.sources(desk);
+    // A folder that it extends is found from here.
+    sources.policy_path = desk.folder.path.join(document.file.policy);
+    sources.inherit(&mut desk.cli()?)?;
+    let drafted = sources.draft_for(&desk.book, &desk.table()?, desk.confine)?;
+    Ok(Reply::Json(json!({"rules": drafted.text})))
 }
 
 /// A policy that is still being typed may have no rules, or invalid ones. Neither is an error.

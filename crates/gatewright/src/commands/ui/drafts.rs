@@ -159,7 +159,8 @@ impl Drafts {
         }
         let aside = path.with_extension(format!("damaged-{}", Timestamp::now().as_millisecond()));
         fs::rename(path, &aside).with_context(|| format!("{} is damaged", path.display()))?;
-        self.notices.push(format!("A stored file was damaged. It is kept as `{}`.", aside.display()));
+        self.notices
+            .push(format!("A stored file was damaged. It is kept as `{}`.", aside.display()));
         Ok(None)
     }
 

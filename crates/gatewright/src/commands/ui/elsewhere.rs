@@ -68,5 +68,7 @@ pub fn by_agent(policy: &Policy, case: &Example, deed: Deed) -> Result<Value> {
     let findings = verdict.findings().iter().filter(|it| it.outcome != Outcome::Allow).map(|it| {
         json!({"id": it.source.name(), "outcome": it.outcome, "message": it.reason.replace(&inside, "")})
     });
-    Ok(json!({"outcome": verdict.outcome(), "findings": findings.collect::<Vec<_>>(), "safer": verdict.safer}))
+    Ok(
+        json!({"outcome": verdict.outcome(), "findings": findings.collect::<Vec<_>>(), "safer": verdict.safer}),
+    )
 }

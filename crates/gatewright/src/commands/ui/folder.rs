@@ -67,6 +67,11 @@ impl Folder {
         Ok(Self { path, project })
     }
 
+    /// The project's root, whether or not agents-cli knows it.
+    pub fn top(&self) -> &Path {
+        self.project.as_ref().unwrap_or(&self.path)
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.path.join(name).symlink_metadata().is_ok()
     }
@@ -99,7 +104,7 @@ impl Folder {
     /// CLAUDE.md is often a link to AGENTS.md, but a link that came with a clone may lead anywhere.
     fn check_link(&self, path: &Path) -> Result<()> {
         let Ok(real) = path.canonicalize() else { return Ok(()) };
-        let top = self.project.as_ref().unwrap_or(&self.path).canonicalize()?;
+        let top = self.top().canonicalize()?;
         ensure!(
             real.starts_with(top) && real.extension() == path.extension(),
             "nothing was saved, because {} is a link to {}, which is no policy of this project",

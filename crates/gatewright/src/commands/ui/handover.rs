@@ -74,7 +74,8 @@ pub fn apply(desk: &Desk, document: Document, run: &Run) -> Result<Value> {
         Ok(apply::apply(runner, &source, &report, root)?)
     })?;
     let verifier = Verifier::new(&desk.home, None, jiff::Timestamp::now());
-    let findings = verifier.verify(std::slice::from_ref(root)).into_iter().flat_map(|it| it.findings);
+    let findings =
+        verifier.verify(std::slice::from_ref(root)).into_iter().flat_map(|it| it.findings);
     let errors = findings.filter(|finding| finding.is_error());
     let reasons: Vec<String> = errors.map(|it| format!("{}; {}", it.cause, it.fix)).collect();
     Ok(json!({

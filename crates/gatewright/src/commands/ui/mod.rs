@@ -48,7 +48,7 @@ pub fn run(Arguments { port, scripts, model }: Arguments, json: bool) -> Result<
     let server = Server::bind(port)
         .with_context(|| format!("cannot listen on port {port}; choose another with --port"))?;
     let interrupts = Interrupts::while_working()?;
-    let desk = Arc::new(Desk::new(scripts.confine(), model, interrupts.cancel())?);
+    let desk = Arc::new(Desk::new(scripts, model, interrupts.cancel())?);
 
     if json {
         output::json_line(&json!({"url": server.url()?}));
@@ -76,11 +76,13 @@ fn api(desk: Arc<Desk>) -> Api<Desk> {
         .call("choose", syncing::choose)
         .call("read", document::read)
         .call("draft", document::draft)
+        .call("inherit", document::inherit)
         .call("remove", document::remove)
         .call("combine", document::combine)
         .call("changes", saving::changes)
         .call("save", saving::save)
         .call("history", history::history)
+        .call("replay", history::replay)
         .call("check", trying::check)
         .call("keep", trying::keep)
         .call("forget", trying::forget)

@@ -15,7 +15,6 @@ use super::desk::Desk;
 use super::document::Document;
 use super::folder::Pair;
 use super::starters;
-use crate::drafting;
 use crate::model::Model;
 
 pub fn status(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
@@ -38,8 +37,9 @@ pub fn status(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
 /// What there is to open, and what was chosen last. Unlike `status`, it does not wait for the CLI.
 pub fn workbench(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
     let mut drafts = desk.drafts();
-    let is_there =
-        |pair: &Pair| *pair == Pair::default() || desk.folder.has(pair.policy) || drafts.has(pair.policy);
+    let is_there = |pair: &Pair| {
+        *pair == Pair::default() || desk.folder.has(pair.policy) || drafts.has(pair.policy)
+    };
     let documents: Vec<&str> = Pair::all().filter(is_there).map(|pair| pair.policy).collect();
     Ok(Reply::Json(json!({
         "folder": desk.folder.path.to_string_lossy(),
@@ -51,9 +51,7 @@ pub fn workbench(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
 }
 
 fn hosts() -> Vec<Value> {
-    let described = |host: Host| {
-        json!({"name": host.name(), "installed": which::which(host.program()).is_ok()})
-    };
+    let described = |host: Host| json!({"name": host.name(), "installed": which::which(host.program()).is_ok()});
     Host::all().filter(|host| host.can_be_judged()).map(described).collect()
 }
 
@@ -95,10 +93,12 @@ pub fn models(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
     }))
 }
 
-pub fn phrasebook(_: &Desk, _: IgnoredAny) -> Result<Reply> {
-    let book = drafting::lasting_phrasebook()?;
-    let kinds =
-        book.topics().into_iter().map(|kind| json!({"about": kind.about, "samples": kind.samples}));
+pub fn phrasebook(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
+    let kinds = desk
+        .book
+        .topics()
+        .into_iter()
+        .map(|kind| json!({"about": kind.about, "samples": kind.samples}));
     Ok(Reply::Json(json!({"kinds": kinds.collect::<Vec<_>>()})))
 }
 
@@ -106,8 +106,7 @@ pub fn suggest(desk: &Desk, Document { policy, .. }: Document) -> Result<Reply> 
     let Some(root) = &desk.folder.project else {
         return Ok(Reply::Json(json!({"suggestions": []})));
     };
-    let book = drafting::lasting_phrasebook()?;
-    let table = desk.with_reader(|reader| Ok(reader.surface()?.table()))?;
+    let (book, table) = (&desk.book, desk.table()?);
     let found = gatewright_draft::suggest::suggest(book, &table, &Project::around(root), &policy);
     Ok(Reply::Json(json!({"suggestions": found})))
 }

@@ -59,7 +59,9 @@ impl Name {
         };
         match (self, disk) {
             (Self::Starter(starter), _) => of(starter),
-            (Self::Own(pair), Some(disk)) if pair == Pair::default() && *disk == Text::default() => {
+            (Self::Own(pair), Some(disk))
+                if pair == Pair::default() && *disk == Text::default() =>
+            {
                 of(&starters::FIRST)
             }
             _ => {
@@ -169,7 +171,8 @@ pub struct Named {
 pub fn earlier(desk: &Desk, Named { name }: Named) -> Result<Reply> {
     let start = name.untouched(desk.folder.read(name.pair()).ok().as_ref());
     let why = if start.text == start.base { "As it is on disk" } else { "The example as it came" };
-    let mut versions = vec![json!({"why": why, "policy": start.text.policy, "rules": start.text.rules})];
+    let mut versions =
+        vec![json!({"why": why, "policy": start.text.policy, "rules": start.text.rules})];
     versions.extend(desk.drafts().earlier(name.text())?.iter().map(|earlier| json!(earlier)));
     Ok(Reply::Json(json!({"versions": versions})))
 }

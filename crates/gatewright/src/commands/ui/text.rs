@@ -41,7 +41,8 @@ impl Text {
             }
             combined.text
         } else {
-            clashes.push("One version of the rules is not valid, so yours was set aside.".to_owned());
+            clashes
+                .push("One version of the rules is not valid, so yours was set aside.".to_owned());
             theirs.rules.clone()
         };
         Merged { text: Self { policy, rules }, clashes }

@@ -28,7 +28,8 @@ pub struct Verify {
 
 /// `compile --events`.
 pub fn verify(desk: &Desk, request: Verify, run: &Run) -> Result<Value> {
-    let named = |name: &String| Target::named(name).with_context(|| format!("`{name}` is no target"));
+    let named =
+        |name: &String| Target::named(name).with_context(|| format!("`{name}` is no target"));
     let targets: Vec<Target> = match &request.targets {
         Some(names) => names.iter().map(named).collect::<Result<_>>()?,
         None => vec![Target::AgentsCli],
@@ -108,7 +109,9 @@ pub fn run_case(desk: &Desk, request: RunCase, run: &Run) -> Result<Value> {
 pub fn rehearse(desk: &Desk, document: Document, run: &Run) -> Result<Value> {
     let policy = document.checked(desk)?;
     if policy.file().covers_deploy() {
-        run.emit(&json!({"type": "case", "case": rehearsal::allowed_example(&policy, desk.confine)?}));
+        run.emit(
+            &json!({"type": "case", "case": rehearsal::allowed_example(&policy, desk.confine)?}),
+        );
     }
     let report = desk.with_judge(&run.abandoned().into(), |runner| {
         let on_event = &mut |event| run.emit(&event);
