@@ -210,11 +210,11 @@ impl<'a> Sections<'a> {
                 "It is part of the sentence on line {line}."
             )));
         }
-        if self.top.is_about_agents {
+        if self.top.is_about_agents || !self.sets_the_scope(unit) {
             return None;
         }
         let inner = self.clauses.labels.under(place, text);
-        if self.sets_the_scope(unit) && inner.narrowed_by.len() == place.narrowed_by.len() {
+        if inner.narrowed_by.len() == place.narrowed_by.len() {
             let scope = if inner.scope == place.scope { None } else { inner.scope.described() };
             return Some(scope.map_or(Finding::Background, |scope| {
                 Finding::Definition(format!("What follows holds {scope}."))
@@ -225,6 +225,9 @@ impl<'a> Sections<'a> {
 
     /// "These rules apply to production.", or "For staging:" with no list below it.
     fn sets_the_scope(&self, unit: &Unit) -> bool {
+        if unit.passage.form != Form::Paragraph {
+            return false;
+        }
         let (text, signs) = (&unit.sentence.text, self.clauses.labels.signs);
         let words = tokenize(text);
         let has_own = self.has_children(unit) || !unit.passage.code.is_empty();
@@ -243,7 +246,7 @@ impl<'a> Sections<'a> {
             && !has_own
             && !signs.obliging.is_in(&words)
             && !words.iter().any(is_value);
-        unit.passage.form == Form::Paragraph && ((points_ahead && !text.ends_with(':')) || is_title)
+        (points_ahead && !text.ends_with(':')) || is_title
     }
 
     fn read_sentence(
@@ -446,7 +449,10 @@ impl<'a> Sections<'a> {
             || is_led_by_a_rule
             || is_understood
             || question.is_some()
-            || signs.is_rule_like(&with_headers))
+            || self
+                .clauses
+                .language
+                .recall("signs", &with_headers, || signs.is_rule_like(&with_headers)))
         {
             return Finding::Background;
         }

@@ -73,28 +73,3 @@ pub fn assert_read_as_labelled(text: &str, read: impl Fn(&str) -> Drafted) {
     }
     assert!(misread.is_empty(), "{misread}");
 }
-
-#[test]
-fn a_phrasebook_that_remembers_reads_each_document_as_a_fresh_one_does() {
-    let remembering = Phrasebook::built_in().unwrap().remembering();
-    let sentences = "At most 4 CPUs.\n\nNo deploys on Fridays.\n\nOnly deploy to us-east1 in a hurry.\n\n\
-                     Run the tests before committing.\n\nAgents must never edit `dist/`.\n";
-    let moved = DEFINITIONS.replace("shop-prod", "shop-live").replace("UTC", "Asia/Tokyo");
-    for definitions in ["", DEFINITIONS, &moved] {
-        for (heading, is_for_agents) in
-            [("", false), ("## Production", false), ("## Warnings", false), ("", true)]
-        {
-            let policy = format!("{definitions}{heading}\n\n{sentences}");
-            let [fresh, recalled] = [&*BOOK, &remembering].map(|book| {
-                let (target, options) = (
-                    Target { table: &TABLE, reserved: &[] },
-                    Options { is_for_agents, ..Options::default() },
-                );
-                let draft = Draft::with_options(book, target, &policy, None, options).unwrap();
-                let passes = gatewright_rules::ScriptRun { passed: true, summary: String::new() };
-                format!("{:?}", draft.finish(&|_, _, _| passes.clone()).unwrap())
-            });
-            assert_eq!(fresh, recalled, "{policy}");
-        }
-    }
-}

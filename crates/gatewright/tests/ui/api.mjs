@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
 
@@ -14,6 +14,19 @@ test("verify streams the events that compile --events prints", async () => {
   const comparable = (events) => JSON.stringify(events, (key, value) => (["seconds", "extension"].includes(key) ? typeof value : value));
   assert.equal(comparable(streamed), comparable(printed));
   assert.deepEqual(streamed.slice(-2).map(({ kind, verdict }) => kind ?? verdict), ["refusal", "ACCEPTED"]);
+});
+
+test("the server, which remembers what it has read, reads each document as a fresh process does", async () => {
+  const sentences = "At most 4 CPUs.\n\nNo deploys on Fridays.\n\nOnly deploy to us-east1 in a hurry.\n\nRun the tests before committing.\n";
+  const defined = "Production is `shop-prod`. Times are UTC. Tests are run with `make test`.\n\n";
+  const moved = defined.replace("shop-prod", "shop-live").replace("UTC", "Asia/Tokyo").replace("make test", "make check");
+  const documents = [["policy.md", ""], ["policy.md", `${defined}## Production`], ["policy.md", `${moved}## Production`], ["AGENTS.md", defined], ["AGENTS.md", moved]];
+  for (const [file, top] of documents) {
+    const [cwd, policy] = [folder(), `${top}\n\n${sentences}`];
+    fs.writeFileSync(`${cwd}/${file}`, policy);
+    const fresh = JSON.parse(spawnSync("gatewright", ["draft", "--json", "--policy", file], { cwd, encoding: "utf8" }).stdout);
+    assert.deepEqual((await server.call("read", { file, policy })).draft.sentences, fresh.draft.sentences);
+  }
 });
 
 test("a policy with no rules ends in one done event that says so", async () => {

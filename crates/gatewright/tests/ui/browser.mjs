@@ -42,8 +42,9 @@ export function pageTest(name, body, address = async () => server.url) {
   });
 }
 
+/** Playwright's own wait soon looks only twice a second, which adds up. */
 export function sees(page, place, text) {
-  return page.locator(place).filter({ hasText: text }).first().waitFor();
+  return until(`${place} shows ${text}`, () => page.locator(place).filter({ hasText: text }).first().isVisible());
 }
 
 export function press(page, name) {

@@ -42,7 +42,7 @@ pageTest("a rewording keeps the writer's values, comes into view, and happens on
 });
 
 pageTest("the margin shows status and scope, and a missing definition is answered in place", async (page) => {
-  const background = "New colleagues run `agents-cli install` when they join.";
+  const background = "New colleagues run `agents-cli install` on their first day.";
   await write(page, `${background} Only deploy to us-east1.\n\n## Production\n\n- No deploys on Fridays after 15:00.\n`, "1 of 2");
   assert.equal(await page.innerText("#mirror .background"), background);
   await page.getByLabel(/Answer: the project/).fill("shop-prod");

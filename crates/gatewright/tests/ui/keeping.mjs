@@ -117,6 +117,30 @@ pageTest("drafts of format 1 are read", async (page) => {
   return withFiles({ "policy.md": "Only deploy to us-east1.\n" })();
 });
 
+test("what two writers do to the same lines and rules is merged, and a clash is named", async () => {
+  const merged = async (base, mine, theirs) => {
+    reset();
+    await withFiles({ "policy.md": theirs.policy, "policy.rules.yaml": theirs.rules })();
+    const { text, notices } = await server.call("sync", { name: "policy.md", edit: { from: base, to: mine } });
+    return { ...text, said: notices.join() };
+  };
+  const lines = (...texts) => merged(...texts.map((policy) => ({ policy, rules: "" })));
+  const neighbours = await lines("a\nb\nc\n", "a\nB\nc\n", "A\nb\n");
+  assert.deepEqual([neighbours.policy, /reworded/.test(neighbours.said)], ["A\nB\n", false]);
+  const both = await lines("a\nb\n", "x\nb\n", "y\nb\n");
+  assert.deepEqual([both.policy, /both wordings are here/.test(both.said)], ["x\ny\nb\n", true]);
+
+  const policy = REGION + INSTANCES;
+  const { rules } = await server.call("draft", { policy });
+  const edited = (...texts) => merged(...[rules, ...texts].map((text) => ({ policy, rules: text })));
+  const clash = await edited(rules.replaceAll("level: block", "level: warn"), rules.replace("level: block", "level: ask"));
+  assert.match(clash.rules, /id: region.*level: ask.*id: max-instances.*level: warn/s);
+  assert.match(clash.said, /Both changed region,/);
+  const invalid = await edited("rules: [", rules.replace("level: block", "level: ask"));
+  assert.match(invalid.said, /yours was set aside/);
+  assert.ok((await server.call("earlier", { name: "policy.md" })).versions.some((version) => version.rules === "rules: ["));
+});
+
 test("a draft of a newer format is left alone, and a damaged one is kept aside", async () => {
   reset();
   const file = path.join(await store(), "policy.md.json");

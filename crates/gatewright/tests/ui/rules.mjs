@@ -10,6 +10,7 @@ pageTest("a rule is edited in place, with the checker's errors under it", async 
   await write(page, POLICY, "2 of 2");
   await editRule(page, "max-instances", "flags.max_instances <=", "flags.max_instanses <=");
   await sees(page, ".editing .notice", /max_instanses.*max_instances/s);
+  await sees(page, "#tally", "The rules have a mistake");
   assert.ok(await page.isDisabled("#save"));
   await isAccessible(page);
   await press(page, "Done");
@@ -17,7 +18,6 @@ pageTest("a rule is edited in place, with the checker's errors under it", async 
 
   await editRule(page, "max-instances", "level: block", "level: [");
   await sees(page, ".editing .notice", "not a valid rules file");
-  await sees(page, "#tally", "The rules cannot be read");
   await press(page, "Done");
   await editRule(page, "max-instances", /level: \[(.*)max_instanses/s, "level: warn$1max_instances");
   await sees(page, "#readings", "Warns about deploy");

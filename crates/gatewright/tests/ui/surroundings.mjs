@@ -55,6 +55,7 @@ pageTest("what is kept, edited and typed while a model drafts stays, beside the 
   await sees(page, "#readings", "Warns about deploy");
   await sees(page, "#mirror", "This page is short.");
   await sees(page, "#readings", "Stops at 900. (by model)");
+  await page.getByRole("tab", { name: "Rationale" }).click();
   await sees(page, "#rationale", "Finance asked");
 });
 

@@ -25,7 +25,7 @@ let lastKey = { place: "", time: 0 };
 export function startDocument() {
   // Whoever comes back to the tab may have edited the files meanwhile.
   addEventListener("focus", sync);
-  document.addEventListener("visibilitychange", sync);
+  document.addEventListener("visibilitychange", () => document.hidden || sync());
   addEventListener("pagehide", () => state.text !== agreed && stash());
   addEventListener("beforeunload", (event) => state.unkept && state.text !== agreed && event.preventDefault());
 }

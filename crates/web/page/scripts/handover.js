@@ -1,6 +1,7 @@
 // How a draft leaves the page: saved, applied or downloaded.
 
 import { Unanswered, post } from "./api.js";
+import { sync } from "./document.js";
 import { copies, disable, find, make, onPress } from "./dom.js";
 import { currentDocument } from "./drafting.js";
 import { apply } from "./extras.js";
@@ -43,6 +44,7 @@ function show() {
 }
 
 async function download() {
+  await sync();
   try {
     offer("policy.zip", await (await post("download", currentDocument())).blob());
   } catch (error) {

@@ -12,7 +12,7 @@ import { count, sentence as asSentence } from "./words.js";
 /** @import { ReadBack, Sentence, Standing } from "./types.js" */
 
 export function startReadings() {
-  watch(["reading", "model", "status"], show);
+  watch(["reading", "view", "model", "status"], show);
   watch(["reading", "model", "status", "line"], followCursor);
 }
 
@@ -50,10 +50,12 @@ function show() {
   const more = unlisted.length ? `, and ${count(unlisted.length, "rule")} with no sentence` : "";
   const inherited = layers.length ? `, beside ${count(layers.flatMap(({ rules }) => rules).length, "inherited rule")}` : "";
   const tally = (total ? `${enforced.length} of ${count(total, "sentence")} enforced` : "No sentences yet") + inherited + more;
-  const text = unfetched ? "What it extends is not fetched" : problem ? "The rules cannot be read" : draft ? tally : "Not read yet";
+  // Conditions are checked after the sentences are read, and with one mistake no rule can be used.
+  const isFaulty = problem || (total > 0 && state.view.problem && state.view.document?.rules === state.text.rules);
+  const text = unfetched ? "What it extends is not fetched" : isFaulty ? "The rules have a mistake" : draft ? tally : "Not read yet";
   // Setting the same text again would have a screen reader repeat it at every key.
   if (find("tally").textContent !== text) find("tally").textContent = text;
-  find("tally").className = problem ? "bad" : open.length + unlisted.length ? "caution" : total ? "good" : "plain";
+  find("tally").className = isFaulty ? "bad" : open.length + unlisted.length ? "caution" : total ? "good" : "plain";
 }
 
 function nothingYet() {

@@ -35,7 +35,7 @@ export async function offerSaving(isAgain = false) {
 /** @param {FileChange} file */
 function changed({ name, new: isNew, hunks }) {
   /** @param {string} text */
-  const line = (text) => make(text.startsWith("+") ? "ins" : text.startsWith("-") ? "del" : "span", {}, text);
+  const line = (text) => make(text.startsWith("+") ? "ins" : text.startsWith("-") ? "del" : "span", {}, `${text[0]} ${text.slice(1)}`);
   const parts = hunks.flatMap((hunk) => [!isNew && make("span", { class: "comment" }, `From line ${hunk.line}`), ...hunk.lines.map(line)]);
   return make("div", { class: "file" }, make("h3", {}, isNew ? `${name} (new)` : name), make("pre", { class: "diff" }, ...parts));
 }

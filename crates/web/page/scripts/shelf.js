@@ -16,7 +16,7 @@ export function startShelf() {
     fill(find("starters"), ...(state.workbench?.starters ?? []).map(chip));
   });
   watch(["workbench", "name", "running", "opening"], () => {
-    for (const chip of find("shelf").querySelectorAll("button")) {
+    for (const chip of ["documents", "starters"].flatMap((id) => [...find(id).querySelectorAll("button")])) {
       chip.ariaPressed = String(chip.textContent === state.name);
       disable(chip, (state.running && "A run is under way") || (state.opening && "A draft is being opened"));
     }

@@ -1,6 +1,7 @@
 // Compiling: the model's turn if it has one, then the real CLI's and the hosts'.
 
 import { coverageOf } from "./coverage.js";
+import { sync } from "./document.js";
 import { button, disable, fill, find, make, onPress } from "./dom.js";
 import { redraft, rewriteRules } from "./drafting.js";
 import { Run, banner, unfinished } from "./run.js";
@@ -48,6 +49,7 @@ async function compile(allowPartial, mayConsult = true) {
   find("verdict-panel").focus({ preventScroll: true });
   find("verdict-panel").scrollIntoView({ block: "start" });
   try {
+    await sync();
     await redraft();
     const consulted = mayConsult ? await consult(run) : undefined;
     run.end(consulted && !consulted.rules ? unfinished(consulted) : await judge(run, allowPartial, consulted?.draft));

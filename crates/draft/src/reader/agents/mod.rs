@@ -58,7 +58,8 @@ impl<'a> AgentReader<'a> {
         with_values: Option<(Said, String)>,
     ) -> bool {
         let text = with_dots_in_code(&statement.sentence.text);
-        let names_agents = |text: &&str| has_any(&self.words(text), AGENTS);
+        let names_agents =
+            |text: &&str| self.book.recall("names", text, || has_any(&self.words(text), AGENTS));
         if !self.is_about_agents && !around.lead_in.iter().chain([&text.as_str()]).any(names_agents)
         {
             return false;

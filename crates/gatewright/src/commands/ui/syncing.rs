@@ -1,5 +1,6 @@
 //! Keeps a tab, the stored draft and the project's files in step. No writer replaces another's work.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -150,7 +151,9 @@ fn take_in(
 
 fn reason_to_keep(old: &Text, new: &Text, rest: Option<Duration>) -> Option<&'static str> {
     let rules = |text: &Text| text.rules.matches("- id:").count();
-    let is_gone = |line: &&str| !new.policy.contains(line);
+    let lines: HashSet<&str> = new.policy.lines().collect();
+    // Two lines that were joined are still there.
+    let is_gone = |line: &&str| !lines.contains(line) && !new.policy.contains(line);
     if rules(new) < rules(old) {
         Some("Before a rule was removed")
     } else if old.policy.lines().filter(is_gone).nth(1).is_some()

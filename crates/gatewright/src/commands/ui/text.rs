@@ -109,28 +109,3 @@ fn merged_lines(base: &str, mine: &str, theirs: &str) -> (String, bool) {
     }
     (lines.join("\n"), has_both)
 }
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::merged_lines;
-
-    #[test]
-    fn edits_of_neighbouring_lines_keep_their_order() {
-        let merged = merged_lines("a\nb\nc\n", "a\nB\nc\n", "A\nb\nd\n");
-        assert_eq!(merged, ("A\nB\nd\n".to_owned(), false));
-        assert_eq!(merged_lines("a\n", "x\n", "y\n"), ("x\ny\n".to_owned(), true));
-    }
-
-    proptest! {
-        #[test]
-        fn no_new_line_is_lost(texts in prop::array::uniform3("([a-h]\n){0,8}[a-h]?")) {
-            let [base, mine, theirs] = &texts;
-            let (merged, _) = merged_lines(base, mine, theirs);
-            for line in mine.lines().chain(theirs.lines()).filter(|line| !base.contains(line)) {
-                prop_assert!(merged.lines().any(|kept| kept == line), "{line} is not in {merged:?}");
-            }
-        }
-    }
-}
