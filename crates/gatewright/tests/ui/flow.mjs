@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { execFileSync, execSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 
 import { download, ends, isAccessible, pageTest, press, sees, write } from "./browser.mjs";
-import { CARD_POLICY, folder } from "./server.mjs";
+import { CARD_POLICY } from "./server.mjs";
 
 pageTest("a newcomer compiles the first example, and tries cases", async (page) => {
   await sees(page, "#cli", /agents-cli 1\.11\.0\s*17 commands/);
@@ -42,20 +42,14 @@ pageTest("a newcomer compiles the first example, and tries cases", async (page) 
   assert.deepEqual(fs.readdirSync("."), ["Dockerfile", "agents-cli-manifest.yaml"]);
 });
 
-pageTest("the install line installs, the download is in step, and the bypass is shown", async (page) => {
+pageTest("the download is in step, and the bypass is shown", async (page) => {
   await write(page, CARD_POLICY, "1 of 1");
   assert.ok(await page.isDisabled("#copy-install"));
   await press(page, "Compile and judge");
   await ends(page, "#verdict", "ACCEPTED");
 
-  const cwd = folder();
-  fs.writeFileSync(`${cwd}/agents-cli-manifest.yaml`, "");
-  await press(page, "Copy the install line");
-  await sees(page, "#copy-install", "Copied");
-  execSync(await page.evaluate(() => navigator.clipboard.readText()), { cwd, stdio: "pipe" });
-  assert.match(fs.readFileSync(`${cwd}/extensions/policy/policy.rules.yaml`, "utf8"), /CARD\.md/);
-
-  await download(page, cwd);
+  await sees(page, "#install-line", "gatewright apply");
+  const cwd = await download(page);
   execFileSync("gatewright", ["compile", "--locked"], { cwd, stdio: "pipe" });
 
   await page.getByLabel("CARD.md is missing").check();

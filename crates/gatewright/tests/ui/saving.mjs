@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
 import fs from "node:fs";
 
 import { download, ends, holds, isAccessible, pageTest, press, save, sees, write } from "./browser.mjs";
 import { CARD_POLICY, gatewright, read, withFiles } from "./server.mjs";
 
-pageTest("a changed policy is saved and then applied, and the gate is live", async (page) => {
+pageTest("a changed policy is saved and then applied, by the copied line or the button, and the gate is live", async (page) => {
   assert.equal(gatewright("draft").status, 0);
   await page.reload();
   await sees(page, "#kept-as", "Saved in the project");
@@ -21,6 +22,17 @@ pageTest("a changed policy is saved and then applied, and the gate is live", asy
   assert.equal(read("policy.md"), CARD_POLICY);
   await press(page, "Save these changes");
   await sees(page, "#install-line", "gatewright apply");
+  await press(page, "Copy the install line");
+  await sees(page, "#copy-install", "Copied");
+  execSync(await page.evaluate(() => navigator.clipboard.readText()), { stdio: "pipe" });
+  assert.match(read("extensions/policy/policy.rules.yaml"), /NOTES\.md/);
+  assert.equal(gatewright("verify").status, 0);
+
+  await write(page, CARD_POLICY.replace("CARD", "OTHER"), "1 of 1");
+  await press(page, "Compile and judge");
+  await sees(page, "#verdict .step", "OTHER.md");
+  await ends(page, "#verdict", "ACCEPTED");
+  await save(page);
   await press(page, "Apply");
   await ends(page, "#extra", "LIVE");
   const verified = gatewright("verify");
