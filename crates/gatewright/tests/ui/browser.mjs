@@ -16,28 +16,39 @@ const browser = await require("playwright-core").chromium.launch({
 // An open browser would keep the tests from ending.
 after(() => browser.close());
 
+const context = await browser.newContext({ reducedMotion: "reduce", timezoneId: "Europe/Berlin", permissions: ["clipboard-read", "clipboard-write"] });
+
+/** The tests share a tab, because opening one takes longer than most of them. */
+async function cleanTab() {
+  const [page = await context.newPage(), ...others] = context.pages();
+  await Promise.all(others.map((other) => other.close()));
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+  await page.goto(new URL("scripts/words.js", server.url).href);
+  await page.evaluate(() => localStorage.clear());
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.emulateMedia({ colorScheme: "light" });
+  page.setDefaultTimeout(25_000);
+  return page;
+}
+
 export function pageTest(name, body, address = async () => server.url) {
   test(name, async () => {
+    const [page, complaints] = [await cleanTab(), []];
     reset();
     const url = await address();
-    const context = await browser.newContext({
-      viewport: { width: 1440, height: 900 },
-      reducedMotion: "reduce",
-      timezoneId: "Europe/Berlin",
-      permissions: ["clipboard-read", "clipboard-write"],
+    const listeners = Object.entries({
+      console: (message) => message.location().url.endsWith("favicon.ico") || complaints.push(message.text()),
+      pageerror: (error) => complaints.push(error.message),
+      request: (request) => ![url.origin, server.url.origin].includes(new URL(request.url()).origin) && complaints.push(request.url()),
     });
-    const [page, complaints] = [await context.newPage(), []];
-    page.setDefaultTimeout(25_000);
-    page.on("console", (message) => complaints.push(message.text()));
-    page.on("pageerror", (error) => complaints.push(error.message));
-    page.on("request", (request) => new URL(request.url()).origin !== url.origin && complaints.push(request.url()));
+    for (const [event, listener] of listeners) page.on(event, listener);
     try {
       await page.goto(url.href);
       await body(page, complaints);
       assert.deepEqual(complaints, []);
       if (!page.isClosed()) assert.equal(await page.innerText(".notices"), await page.innerText("#news"));
     } finally {
-      await context.close();
+      for (const [event, listener] of listeners) page.off(event, listener);
     }
   });
 }
