@@ -31,9 +31,9 @@ const DOCUMENTS = {
   "300 rules": Array.from({ length: 300 }, (_, number) => rule(number)).join(""),
 };
 
-/** Runs in the page, and settles with the milliseconds that the next key takes. */
-function nextKey() {
-  return new Promise((resolve) => {
+/** Runs in the page. Its `time` then settles with the milliseconds that the next key takes. */
+function awaitKey() {
+  globalThis.time = new Promise((resolve) => {
     const input = document.getElementById("policy");
     const place = input.value.indexOf("FEATURE_") + "FEATURE_".length;
     let pressed = 0;
@@ -58,9 +58,9 @@ async function measure(binary, browser, policy) {
     await page.locator("#results li").first().waitFor({ timeout: 120_000 });
     const times = [];
     for (let key = 0; key < KEYS; key++) {
-      const time = page.evaluate(nextKey);
+      await page.evaluate(awaitKey);
       await page.keyboard.press(String(key % 10));
-      times.push(await time);
+      times.push(await page.evaluate(() => globalThis.time));
     }
     return times.sort((a, b) => a - b);
   } finally {
