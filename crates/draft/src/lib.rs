@@ -23,6 +23,7 @@ mod rewordings;
 pub mod rule_edits;
 mod scope;
 mod signs;
+mod spelled;
 mod succession;
 pub mod suggest;
 mod tokens;
