@@ -58,6 +58,8 @@ pub struct Options {
     /// What the rules file lists as having no rule gets none, so that a release which reads more
     /// does not put an unchanged policy out of step.
     pub is_locked: bool,
+    /// Only the report is wanted, so the rules file's text is left empty. That saves much of the time.
+    pub is_report_only: bool,
     /// The layers that `extends` names, if they were fetched. Otherwise the rules file's copy is kept.
     pub inherited: Option<RulesFile>,
 }
@@ -131,7 +133,7 @@ impl<'a> Draft<'a> {
         let stamp = earlier.and_then(|(_, text)| DraftedFrom::read(text));
         options.is_locked &= stamp.is_none_or(|stamp| stamp.matches(policy));
         let earlier = earlier
-            .map(|(name, text)| RulesFile::parse(name, text).map(|file| (text, file)))
+            .map(|(name, text)| parsed(book, name, text).map(|file| (text, file)))
             .transpose()?;
         let mut file = earlier.as_ref().map(|(_, file)| file.clone()).unwrap_or_default();
         let front_matter = FrontMatter::read(policy).map_err(DraftError::FrontMatter)?;
@@ -185,6 +187,10 @@ impl<'a> Draft<'a> {
     pub fn has_declined(&self) -> bool {
         self.sentences.iter().any(|(_, state)| state.is_for_a_model())
     }
+}
+
+fn parsed(book: &Phrasebook, name: &str, text: &str) -> Result<RulesFile, InvalidRules> {
+    book.recall("rules", (name, text), || RulesFile::parse(name, text))
 }
 
 /// The layers under the policy: those that were `fetched`, else the rules file's `copy`.

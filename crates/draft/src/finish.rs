@@ -59,7 +59,10 @@ impl Draft<'_> {
         let pairs = replaced.iter().filter_map(|(old, id)| Some((old, *by_id.get(id)?)));
         let flips = pairs.flat_map(|(old, new)| flips::between(old, new, target.table, scripts));
         let flips = flips.collect();
-        let text = layout::write(&file, earlier.as_ref().map(|(text, file)| (*text, file)))?;
+        let text = match options.is_report_only {
+            true => String::new(),
+            false => layout::write(&file, earlier.as_ref().map(|(text, file)| (*text, file)))?,
+        };
         let is_changed = earlier.is_none_or(|(earlier, _)| earlier != text);
         Ok(Drafted { sentences: reports, notes, flips, is_changed, text, file })
     }

@@ -1,13 +1,14 @@
 //! Adds and removes the examples that a person gives a rule.
 
 use gatewright_rules::format::{Example, Expect, Rule};
+use gatewright_rules::inherit::layer_of;
 use gatewright_rules::{Policy, ScriptRunner};
 
 use crate::{fingerprint, layout};
 
-/// Those that were not drafted with the rule.
+/// Those that were not drafted with the rule. An inherited rule's are its layer's.
 pub fn of(rule: &Rule) -> Vec<&Example> {
-    fingerprint::edits(rule).examples
+    if layer_of(&rule.id).is_some() { Vec::new() } else { fingerprint::edits(rule).examples }
 }
 
 /// The rules file with `case` as an example of the rule `id`, expecting what the rule says now.
@@ -41,6 +42,9 @@ pub fn without(policy: &Policy, id: &str, example: &Example) -> Result<String, S
 }
 
 fn edited(policy: &Policy, id: &str, edit: impl FnOnce(&mut Rule)) -> Result<String, String> {
+    if let Some(layer) = layer_of(id) {
+        return Err(format!("{id} is inherited, so its examples belong in the policy of {layer}"));
+    }
     let mut file = policy.file().clone();
     let rule = file.rules.iter_mut().find(|rule| rule.id == id);
     edit(rule.ok_or_else(|| format!("there is no rule {id}"))?);

@@ -1,5 +1,7 @@
 //! What drafting made of each sentence.
 
+use std::collections::HashSet;
+
 use gatewright_rules::agents::AgentRule;
 use gatewright_rules::format::{AddedCommand, Rule, RulesFile};
 use gatewright_rules::words;
@@ -122,6 +124,26 @@ impl Drafted {
         fingerprint::has_drafts(&self.file)
             && self.file.extends.is_empty()
             && !self.sentences.iter().any(|sentence| sentence.status.is_a_rule())
+    }
+
+    /// Every rule of the file, whether or not a sentence stands for it.
+    pub fn read_backs(&self) -> Vec<ReadBack> {
+        self.read_backs_where(|_| true)
+    }
+
+    /// The rules that no sentence stands for: inherited, written by hand, or outliving their own.
+    pub fn unlisted(&self) -> Vec<ReadBack> {
+        let listed = self.sentences.iter().flat_map(|sentence| &sentence.rules);
+        let listed: HashSet<&String> = listed.map(|rule| &rule.id).collect();
+        self.read_backs_where(|id| !listed.contains(id))
+    }
+
+    fn read_backs_where(&self, is_wanted: impl Fn(&String) -> bool) -> Vec<ReadBack> {
+        let RulesFile { rules, agent_rules, waiver_limits, .. } = &self.file;
+        (rules.iter().filter(|it| is_wanted(&it.id)).map(ReadBack::of_rule))
+            .chain(agent_rules.iter().filter(|it| is_wanted(&it.id)).map(ReadBack::of_agent_rule))
+            .chain(waiver_limits.iter().filter(|it| is_wanted(&it.id)).map(ReadBack::of_limit))
+            .collect()
     }
 
     /// Each missing definition once, with the lines of the sentences that wait for it.

@@ -1,6 +1,6 @@
 //! Tells whether a sentence shows any sign of being a rule.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde::Deserialize;
 
@@ -18,7 +18,8 @@ pub struct Signs {
     pub past: Words,
     past_or_participle: Words,
     pub imperatives: Words,
-    topics: BTreeMap<String, Words>,
+    housekeeping: Words,
+    topics: Topics,
     pub qualifying: Words,
     pub referring: Words,
     pub finite_verbs: Words,
@@ -40,6 +41,21 @@ pub struct Words(HashSet<String>);
 impl From<String> for Words {
     fn from(words: String) -> Self {
         Self(words.split_whitespace().map(str::to_owned).collect())
+    }
+}
+
+/// The topics that each word names.
+#[derive(Debug, Deserialize)]
+#[serde(from = "BTreeMap<String, Words>")]
+struct Topics(HashMap<String, Vec<String>>);
+
+impl From<BTreeMap<String, Words>> for Topics {
+    fn from(topics: BTreeMap<String, Words>) -> Self {
+        let mut by_word: HashMap<String, Vec<String>> = HashMap::new();
+        for (topic, Words(words)) in topics {
+            words.into_iter().for_each(|word| by_word.entry(word).or_default().push(topic.clone()));
+        }
+        Self(by_word)
     }
 }
 
@@ -90,17 +106,12 @@ impl Signs {
     }
 
     pub fn topics(&self, tokens: &[Token]) -> BTreeSet<&str> {
-        let is_named = |words: &Words, token: &Token| {
+        let forms = tokens.iter().flat_map(|token| {
             let word = token.lower.trim_start_matches('-');
             [word, word.trim_end_matches('s'), word.rsplit('-').next().unwrap_or(word)]
-                .iter()
-                .any(|word| words.0.contains(*word))
-        };
-        let named = self
-            .topics
-            .iter()
-            .filter(|(_, words)| tokens.iter().any(|token| is_named(words, token)));
-        let mut topics: BTreeSet<&str> = named.map(|(topic, _)| topic.as_str()).collect();
+        });
+        let named = forms.filter_map(|word| self.topics.0.get(word)).flatten();
+        let mut topics: BTreeSet<&str> = named.map(String::as_str).collect();
         if tokens.iter().any(is_region) {
             topics.insert("region");
         }
@@ -180,8 +191,17 @@ impl Signs {
             token.lower.parse::<u16>().is_ok()
                 && tokens.first().is_some_and(|first| is_any(first, "we there"))
         };
-        let names_something = !self.topics(&tokens).is_empty()
-            || tokens.iter().any(|token| is_value(token) && !is_counting(token));
+        let housekeeping: Vec<Quoting> = (tokens.iter().zip(tokens.iter().skip(1)))
+            .filter(|(cli, next)| {
+                cli.is_word("agents-cli") && self.housekeeping.contains(&next.lower)
+            })
+            .map(|(cli, _)| cli.quoting)
+            .filter(|quoting| *quoting != Quoting::Bare)
+            .collect();
+        let is_housekeeping = |token: &Token| housekeeping.contains(&token.quoting);
+        let is_checkable =
+            |token: &Token| is_value(token) && !is_counting(token) && !is_housekeeping(token);
+        let names_something = !self.topics(&tokens).is_empty() || tokens.iter().any(is_checkable);
         let limits = tokens.iter().any(|token| self.limiting.has(token) && !token.is_word("most"))
             || has_any(&tokens, "may");
         let has_to = tokens

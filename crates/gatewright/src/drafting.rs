@@ -70,20 +70,9 @@ impl PolicyOption {
             )
         })?;
         let rules_path = self.policy.with_extension("rules.yaml");
-        let is_for_agents = is_for_agents(&self.policy);
-        let folder = std::path::absolute(&self.policy)?.with_file_name("");
-        let project_commands = if is_for_agents {
-            project_commands(&Project { root: folder.clone(), ..Project::around(&folder) })
-        } else {
-            Vec::new()
-        };
+        let options = options_for(&std::path::absolute(&self.policy)?);
         Ok(Sources {
-            options: Options {
-                is_for_agents,
-                project_commands,
-                is_strict: reading.strict,
-                ..Options::default()
-            },
+            options: Options { is_strict: reading.strict, ..options },
             policy_path: self.policy.clone(),
             policy,
             rules: files::read_optional(&rules_path)?,
@@ -92,7 +81,25 @@ impl PolicyOption {
     }
 }
 
+/// How the document at this absolute path is read.
+fn options_for(policy: &Path) -> Options {
+    let (is_for_agents, folder) = (is_for_agents(policy), policy.with_file_name(""));
+    let project_commands = if is_for_agents {
+        project_commands(&Project { root: folder.clone(), ..Project::around(&folder) })
+    } else {
+        Vec::new()
+    };
+    Options { is_for_agents, project_commands, ..Options::default() }
+}
+
 impl Sources {
+    /// A policy and rules that are not saved yet, and would be the document `name` in `folder`.
+    pub fn unsaved(folder: &Path, name: &str, policy: String, rules: Option<String>) -> Self {
+        let (policy_path, options) = (PathBuf::from(name), options_for(&folder.join(name)));
+        let rules_path = policy_path.with_extension("rules.yaml");
+        Self { policy_path, rules_path, policy, rules, options }
+    }
+
     /// A policy and rules that are in no file.
     pub fn of_text(policy: String, rules: Option<String>) -> Self {
         let (policy_path, rules_path) = ("policy.md".into(), RULES_FILE.into());
@@ -112,7 +119,7 @@ impl Sources {
     }
 
     /// Fetches what `extends` names, unless the rules file has it already.
-    fn inherit(&mut self, cli: &mut Cli) -> Result<()> {
+    pub fn inherit(&mut self, cli: &mut Cli) -> Result<()> {
         let named = |cause| refused(format!("{}: {cause}", self.policy_path.display()));
         let extends = FrontMatter::read(&self.policy).map_err(named)?.extends;
         if extends.is_empty() || self.options.is_locked {
@@ -144,18 +151,28 @@ impl Sources {
 
     /// Drafts with the phrasebook alone, and fetches nothing.
     pub fn draft_plainly(&self, cli: &mut Cli) -> Result<Drafted> {
-        let (book, table) = (phrasebook()?, self.table(cli)?);
-        complete(self.first_look(book, &table)?, None, cli.options.scripts.confine(), || Ok(None))
+        self.draft_for(phrasebook()?, &self.table(cli)?, cli.options.scripts.confine())
+    }
+
+    /// The same, for a CLI whose options are known already.
+    pub fn draft_for(
+        &self,
+        book: &Phrasebook,
+        table: &OptionTable,
+        confine: Confine,
+    ) -> Result<Drafted> {
+        complete(self.first_look(book, table)?, None, confine, || Ok(None))
     }
 
     /// Drafts with the phrasebook. `model` is called only if that declines a sentence.
     pub fn draft(
         &self,
+        book: &Phrasebook,
         runner: &mut Runner,
         confine: Confine,
         model: impl FnOnce() -> Result<Option<Model>>,
     ) -> Result<Drafted> {
-        let (book, table) = (phrasebook()?, runner.surface()?.table());
+        let table = runner.surface()?.table();
         complete(self.first_look(book, &table)?, Some(runner), confine, model)
     }
 

@@ -28,6 +28,11 @@ pub struct ScriptOptions {
 }
 
 impl CliOptions {
+    /// For a command that takes only the options about scripts.
+    pub fn with(scripts: ScriptOptions) -> Self {
+        Self { install_judge: false, cold: false, scripts }
+    }
+
     pub fn runner(&self) -> Result<Runner> {
         let home = settings::home()?;
         let installation = match Installation::find(&home) {

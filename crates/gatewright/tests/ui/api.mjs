@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
 
@@ -16,16 +16,44 @@ test("verify streams the events that compile --events prints", async () => {
   assert.deepEqual(streamed.slice(-2).map(({ kind, verdict }) => kind ?? verdict), ["refusal", "ACCEPTED"]);
 });
 
+test("the server, which remembers what it has read, reads each document as a fresh process does", async () => {
+  const sentences = "At most 4 CPUs.\n\nNo deploys on Fridays.\n\nOnly deploy to us-east1 in a hurry.\n\nRun the tests before committing.\n";
+  const defined = "Production is `shop-prod`. Times are UTC. Tests are run with `make test`.\n\n";
+  const moved = defined.replace("shop-prod", "shop-live").replace("UTC", "Asia/Tokyo").replace("make test", "make check");
+  const documents = [["policy.md", ""], ["policy.md", `${defined}## Production`], ["policy.md", `${moved}## Production`], ["AGENTS.md", defined], ["AGENTS.md", moved]];
+  for (const [file, top] of documents) {
+    const [cwd, policy] = [folder(), `${top}\n\n${sentences}`];
+    fs.writeFileSync(`${cwd}/${file}`, policy);
+    const fresh = JSON.parse(spawnSync("gatewright", ["draft", "--json", "--policy", file], { cwd, encoding: "utf8" }).stdout);
+    assert.deepEqual((await server.call("read", { file, policy })).draft.sentences, fresh.draft.sentences);
+  }
+});
+
 test("a policy with no rules ends in one done event that says so", async () => {
   const done = (await server.events("verify", { policy: "# Only a heading" })).at(-1);
   assert.deepEqual([done.type, done.verdict, done.exit_code], ["done", "ERROR", 1]);
   assert.match(done.error, /has no rules/);
 });
 
-test("rules that were never accepted cannot be downloaded", async () => {
-  const response = await server.post("download", { policy: "Publishing requires OTHER.md to exist." });
-  assert.equal(response.status, 422);
-  assert.match((await response.json()).error, /compile them first/);
+test("a request can name only a policy's own files, and saves only what was shown", async () => {
+  for (const name of ["../policy.md", "Dockerfile", "/tmp/policy.md"]) {
+    assert.equal((await server.post("save", { name, policy })).status, 400);
+    assert.equal((await server.post("sync", { name })).status, 400);
+    assert.equal((await server.post("apply", { file: name, policy })).status, 400);
+  }
+  assert.deepEqual(await server.call("save", { name: "policy.md", policy }), { saved: false });
+  assert.match((await server.events("apply", { policy })).at(-1).error, /save first/);
+  assert.deepEqual(fs.readdirSync("."), ["Dockerfile", "agents-cli-manifest.yaml"]);
+});
+
+test("nothing is saved through a link that leaves the project", async () => {
+  const outside = `${folder()}/notes.md`;
+  fs.writeFileSync(outside, "Notes.\n");
+  fs.symlinkSync(outside, "policy.md");
+  const { seen } = await server.call("changes", { name: "policy.md", policy });
+  assert.match((await server.call("save", { name: "policy.md", policy, seen })).error, /is a link to/);
+  assert.deepEqual([fs.readFileSync(outside, "utf8"), fs.existsSync("policy.rules.yaml")], ["Notes.\n", false]);
+  fs.rmSync("policy.md");
 });
 
 test("a case may run only a gated command, and write only inside its project", async () => {

@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
-import { execFileSync, execSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 
-import { ends, isAccessible, pageTest, press, sees, write } from "./browser.mjs";
-import { CARD_POLICY, folder } from "./server.mjs";
+import { download, ends, isAccessible, pageTest, press, sees, write } from "./browser.mjs";
+import { CARD_POLICY } from "./server.mjs";
 
-pageTest("a newcomer compiles the first example, tries cases, and rehearses", async (page) => {
+pageTest("a newcomer compiles the first example, and tries cases", async (page) => {
   await sees(page, "#cli", /agents-cli 1\.11\.0\s*17 commands/);
   await sees(page, "#readings", "Blocks deploy when --max-instances is more than 10.");
+  await sees(page, "#lifecycle .gated", "4 rules");
   assert.deepEqual(await page.locator("#lifecycle .gated code").allInnerTexts(), ["deploy"]);
   const tabs = { Manifest: "agents-cli-extension/v1alpha1", Scripts: "No scripts", "Data files": "612.4", Rationale: "Requires flags.max_instances <= 10" };
   for (const [name, text] of Object.entries(tabs)) {
@@ -34,31 +35,21 @@ pageTest("a newcomer compiles the first example, tries cases, and rehearses", as
   await press(page, "Run the gated command");
   await ends(page, "#extra", "BLOCKED");
   await sees(page, "#extra .output", /projected_spend is 123.*max-instances is 77/s);
-  await press(page, "Rehearse the deploy");
-  await ends(page, "#extra", "REHEARSED");
-  await sees(page, "#extra .note", "Faked: gcloud run deploy");
 
   await press(page, "Remove this example");
   await sees(page, ".stale:visible", "The rules have changed");
-  assert.ok(await page.isDisabled("#download"));
+  assert.ok(await page.isDisabled("#copy-install"));
   assert.deepEqual(fs.readdirSync("."), ["Dockerfile", "agents-cli-manifest.yaml"]);
 });
 
-pageTest("the install line installs, the download is in step, and the bypass is shown", async (page) => {
+pageTest("the download is in step, and the bypass is shown", async (page) => {
   await write(page, CARD_POLICY, "1 of 1");
   assert.ok(await page.isDisabled("#copy-install"));
   await press(page, "Compile and judge");
   await ends(page, "#verdict", "ACCEPTED");
 
-  const cwd = folder();
-  fs.writeFileSync(`${cwd}/agents-cli-manifest.yaml`, "");
-  await press(page, "Copy the install line");
-  await sees(page, "#copy-install", "Copied");
-  execSync(await page.evaluate(() => navigator.clipboard.readText()), { cwd, stdio: "pipe" });
-  assert.match(fs.readFileSync(`${cwd}/extensions/policy/policy.rules.yaml`, "utf8"), /CARD\.md/);
-
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
-  execFileSync("python3", ["-m", "zipfile", "-e", await download.path(), cwd]);
+  await sees(page, "#install-line", "gatewright apply");
+  const cwd = await download(page);
   execFileSync("gatewright", ["compile", "--locked"], { cwd, stdio: "pipe" });
 
   await page.getByLabel("CARD.md is missing").check();
@@ -77,15 +68,25 @@ pageTest("the CLI's rejection is shown in its own words", async (page) => {
   await press(page, "Compile and judge");
   await ends(page, "#verdict", "REJECTED");
   await sees(page, "#verdict .step:has(.mark.bad)", /exit 1.*cannot be overridden/s);
-  assert.ok(await page.isDisabled("#download"));
+  await sees(page, "#standing", "Rejected");
+  assert.deepEqual(fs.readdirSync(await download(page)), ["policy.md"]);
   await isAccessible(page);
 });
 
-pageTest("a policy that is only about agents is shown, and not passed off as judged", async (page) => {
+pageTest("a policy that is only about agents is judged by their hosts, and by nothing else", async (page) => {
   await write(page, "Agents must ask before running git push.", "1 of 1");
   await sees(page, "#rules", "agent_rules");
   assert.match(await page.textContent("#rationale"), /Makes agents ask before running git push/);
   await press(page, "Compile and judge");
-  assert.match(await ends(page, "#verdict", "NOT JUDGED"), /compile --target/);
-  assert.ok(await page.isDisabled("#download"));
+  assert.match(await ends(page, "#verdict", "NOT JUDGED"), /Tick one above/);
+  assert.ok(await page.isDisabled("#apply"));
+
+  await page.getByLabel("claude").check();
+  await press(page, "Compile and judge");
+  assert.match(await ends(page, "#verdict", "ACCEPTED"), /claude ran a harmless call/);
+  await sees(page, "#verdict .step", /claude stops this.*git push/s);
+  assert.deepEqual(await page.locator(".coverage :is(th, td)").allInnerTexts(), ["Sentence", "agents-cli", "claude", "Agents must ask before running git push.", "–", "holds"]);
+  await sees(page, ".coverage", "claude plugin");
+  await isAccessible(page);
+  assert.deepEqual(fs.readdirSync(`${await download(page)}/out`), ["policy-claude"]);
 });

@@ -1,4 +1,4 @@
-//! What the server keeps between requests: the warm judge, and the settings.
+//! What the server keeps between requests: the warm judge, the project and the settings.
 
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
@@ -6,14 +6,22 @@ use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use anyhow::Result;
 use gatewright_agents_cli::scripts::Confine;
 use gatewright_agents_cli::{Error, Installation, Runner, Start};
+use gatewright_draft::phrasebook::Phrasebook;
 use gatewright_exec::process::Cancel;
 use gatewright_exec::wait;
+use gatewright_rules::options::OptionTable;
 
+use super::drafts::Drafts;
+use super::folder::Folder;
+use crate::judging::{Cli, CliOptions, ScriptOptions};
 use crate::model::ModelOptions;
 use crate::settings;
 
 pub struct Desk {
     pub home: PathBuf,
+    pub folder: Folder,
+    pub book: Phrasebook,
+    cli: CliOptions,
     pub confine: Confine,
     pub model: ModelOptions,
     stopping: Cancel,
@@ -26,9 +34,16 @@ pub struct Desk {
 }
 
 impl Desk {
-    pub fn new(confine: Confine, model: ModelOptions, stopping: Cancel) -> Result<Self> {
+    pub fn new(scripts: ScriptOptions, model: ModelOptions, stopping: Cancel) -> Result<Self> {
         let (installed, judge, reader) = Default::default();
-        Ok(Self { home: settings::home()?, confine, model, stopping, installed, judge, reader })
+        let (home, folder) = (settings::home()?, Folder::here()?);
+        let book = Phrasebook::built_in().map_err(anyhow::Error::msg)?.remembering();
+        let (confine, cli) = (scripts.confine(), CliOptions::with(scripts));
+        Ok(Self { home, folder, book, cli, confine, model, stopping, installed, judge, reader })
+    }
+
+    pub fn drafts(&self) -> Drafts {
+        Drafts::open(&self.home, &self.folder.path)
     }
 
     pub fn adopt(&self, installation: Installation) {
@@ -80,6 +95,16 @@ impl Desk {
             None => self.new_reader()?,
         };
         work(place.insert(reader))
+    }
+
+    /// How agents-cli reads its options.
+    pub fn table(&self) -> Result<OptionTable> {
+        self.with_reader(|reader| Ok(reader.surface()?.table()))
+    }
+
+    /// For work that is shared with a command, and only asks the CLI for its options.
+    pub fn cli(&self) -> Result<Cli<'_>> {
+        Ok(Cli { options: &self.cli, started: Some(self.runner()?) })
     }
 
     fn new_reader(&self) -> Result<Runner> {
