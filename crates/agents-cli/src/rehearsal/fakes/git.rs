@@ -42,6 +42,7 @@ impl Repository {
                         .stdout
                         .text
                         .replace(&*self.original.to_string_lossy(), &self.copy.to_string_lossy()),
+                    ["config", ..] => without_credentials(&finished.stdout.text),
                     _ => finished.stdout.text,
                 },
                 stderr: finished.stderr.text,
@@ -56,12 +57,21 @@ impl Repository {
     }
 }
 
+/// CI systems put a token in the address of the remote.
+fn without_credentials(url: &str) -> String {
+    match url.split_once("://").zip(url.rsplit_once('@')) {
+        Some(((scheme, _), (_, address))) => format!("{scheme}://{address}"),
+        None => url.to_owned(),
+    }
+}
+
 fn only_reads(question: &[&str]) -> bool {
     let reaches_out = |word: &&str| *word == "--no-index" || word.starts_with("--output");
     !question.iter().any(reaches_out)
         && matches!(
             question,
             ["branch" | "tag"]
+                | ["config", "remote.origin.url"]
                 | [
                     "branch" | "tag",
                     "--show-current" | "--list" | "-l" | "--contains" | "--points-at",
@@ -79,4 +89,13 @@ fn only_reads(question: &[&str]) -> bool {
                 ]
                 | ["ls-files" | "merge-base" | "rev-list" | "rev-parse" | "show" | "status", ..]
         )
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_token_in_the_remote_stays_outside_the_copy() {
+        let told = super::without_credentials("https://ci:token@git.example.com/acme/shop.git\n");
+        assert_eq!(told, "https://git.example.com/acme/shop.git\n");
+    }
 }

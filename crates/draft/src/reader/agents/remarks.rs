@@ -1,13 +1,12 @@
 //! Tells what the words beside a rule about agents do to it, if that can be told.
 
-use gatewright_rules::agents::{AgentLevel, AgentRule};
+use gatewright_rules::agents::AgentLevel;
 
 use super::AgentReader;
 use super::roles::{Part, Role, is_a_ban};
 use crate::phrasebook::agents::{Said, shapes};
-use crate::phrasebook::wording::after;
 use crate::reader::asides::{self, Joint};
-use crate::signs::{has_any, is_any};
+use crate::signs::is_any;
 use crate::tokens::{Quoting, Token};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,13 +1,13 @@
 //! Tells what one part of a remark is: an aside, advice, a permission, or none that is safe.
 
 use gatewright_guard::agent_rules::{example_file, try_example};
-use gatewright_rules::agents::{AgentLevel, AgentRule};
+use gatewright_rules::agents::AgentRule;
 
 use super::AgentReader;
 use super::remarks::{Remark, Side};
-use crate::phrasebook::agents::{Said, shapes};
+use crate::phrasebook::agents::shapes;
 use crate::phrasebook::wording::after;
-use crate::reader::asides::{self, Joint};
+use crate::reader::asides::Joint;
 use crate::signs::{has_any, is_any};
 use crate::tokens::{Quoting, Token};
 
