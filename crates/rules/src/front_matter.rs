@@ -21,10 +21,11 @@ pub struct FrontMatter {
 /// The settings of a text with Unix line ends, and how many bytes they take. Only settings count
 /// as front matter, so rules between two `---` lines are still read.
 pub fn settings(markdown: &str) -> Option<(Map<String, Value>, usize)> {
-    let (inside, _) = markdown.strip_prefix("---\n")?.split_once("\n---")?;
+    let (opening, rest) = markdown.split_once('\n').filter(|(line, _)| line.trim_end() == "---")?;
+    let (inside, _) = rest.split_once("\n---")?;
     let settings: Map<_, _> = yaml::read(inside).ok()?;
     let are_keys = settings.keys().all(|key| !key.contains(char::is_whitespace));
-    are_keys.then(|| (settings, "---\n".len() + inside.len() + "\n---".len()))
+    are_keys.then(|| (settings, opening.len() + 1 + inside.len() + "\n---".len()))
 }
 
 impl FrontMatter {

@@ -44,7 +44,14 @@ fn equipped(text: &str, file: &Path, release: &Release) -> Result<Option<String>
     const UNUSUAL: &str = "its steps are not a plain list with one key a line";
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
     let read = |lines: &[String]| yaml::read::<Tree>(&lines.join("\n")).map_err(|_| UNUSUAL);
-    let Ok(tree) = read(&lines) else { return Ok(None) };
+    let Ok(tree) = read(&lines) else {
+        let is_yaml = file.extension().is_some_and(|ending| ending == "yml" || ending == "yaml");
+        return if is_yaml && text.contains("agents-cli ") {
+            Err("it is not valid YAML")
+        } else {
+            Ok(None)
+        };
+    };
     let is_ours = |step: &&Tree| {
         ["name", "id"]
             .iter()

@@ -41,6 +41,12 @@ fn link_of(line: &[u8]) -> Option<Link<'_>> {
     Some(Link { hashed, previous, hash })
 }
 
+/// Whether a line that no longer ends in a link once did, as after `jq --sort-keys`.
+fn was_linked(line: &[u8]) -> bool {
+    serde_json::from_slice::<serde_json::Value>(line)
+        .is_ok_and(|record| record.get("hash").is_some())
+}
+
 /// What the next line calls this one. One that has no hash of its own is known by its digest.
 fn name_of(line: &[u8]) -> String {
     link_of(line).map_or_else(|| digest(line), |link| link.hash.to_owned())
@@ -103,6 +109,9 @@ pub fn check(
         }
         reading::lines(file, |number, line| {
             let Some(link) = link_of(line) else {
+                if was_linked(line) {
+                    checked.add_break(file, number, "this record was edited, or reformatted");
+                }
                 checked.unchained += 1;
                 loose = loose.or(is_in_a_chain.then_some(number));
                 last = Some(digest(line));

@@ -67,8 +67,14 @@ fn version_2_reads_and_its_link_holds() {
         (records[0].deployments[0].project(), records[0].ended.unwrap().exit_code),
         (Some("shop-prod"), 0)
     );
-    let checked = log::chain::check(&[sample], false, &[]).unwrap();
+    let checked = log::chain::check(std::slice::from_ref(&sample), false, &[]).unwrap();
     assert!(checked.is_whole() && checked.chained == 1);
+
+    let folder = tempfile::tempdir().unwrap();
+    let spaced = folder.path().join("spaced.jsonl");
+    std::fs::write(&spaced, std::fs::read_to_string(sample).unwrap().replace("\":", "\": "))
+        .unwrap();
+    assert!(!log::chain::check(&[spaced], true, &[]).unwrap().is_whole());
 }
 
 #[test]

@@ -70,6 +70,8 @@ fn a_pipeline_that_cannot_be_edited_is_left_alone_and_named() {
     scratch.write(".github/workflows/deploy.yml", text);
     scratch.run(&["init", "--pipelines"]).exits(1).says("by hand to .github/workflows/deploy.yml");
     assert_eq!(scratch.read(".github/workflows/deploy.yml"), text);
+    scratch.write(".github/workflows/deploy.yml", "jobs:\n\tdeploy: {run: agents-cli deploy}\n");
+    scratch.run(&["init", "--pipelines"]).exits(1).says("it is not valid YAML");
     scratch
         .run(&["init", "--source", "https://me:secret@example.com/a"])
         .exits(2)

@@ -66,6 +66,7 @@ fn an_extends_that_cannot_be_followed_is_never_passed_over() {
     for (front_matter, cause) in [
         ("---\nextends: ../acme#v9\n---", "v9"),
         ("---\nextends: ../nowhere\n---", "there is no folder"),
+        ("---  \nextends: ../nowhere  \n---  ", "there is no folder"),
         ("---\nextend: ../acme\n---", "did you mean `extends`"),
         ("---\nextends: [../acme\n---", "line 2"),
         ("extends: ../acme", "line 1"),
