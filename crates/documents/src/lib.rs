@@ -4,6 +4,7 @@ mod archive;
 mod delimited;
 mod docx;
 mod pdf;
+mod pdf_glyphs;
 mod pdf_writing;
 mod sheet;
 mod typeset;

@@ -1,17 +1,13 @@
 //! The text and properties of a PDF.
 
-use hayro_interpret::font::{Glyph, GlyphRun};
-use hayro_interpret::hayro_cmap::BfString;
-use hayro_interpret::hayro_syntax::metadata::Metadata;
-use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
-use hayro_interpret::kurbo::{Affine, BezPath, Point, Rect};
-use hayro_interpret::{
-    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
-    InterpreterCache, InterpreterSettings, SoftMask, interpret_page,
-};
+use hayro_cmap::BfString;
+use hayro_font::hayro_syntax::metadata::Metadata;
+use hayro_font::hayro_syntax::{LoadPdfError, Pdf};
+use hayro_font::kurbo::{Affine, Point};
+use hayro_font::{FontCache, FontGlyph};
 use serde_json::{Map, Value, json};
 
-use crate::{Document, DocumentError};
+use crate::{Document, DocumentError, pdf_glyphs};
 
 // Distances from one glyph to the next, in thousandths of the font size.
 const USUAL_ADVANCE: f32 = 500.0;
@@ -24,19 +20,10 @@ pub fn read(bytes: &[u8]) -> Result<Document, DocumentError> {
         LoadPdfError::Decryption(_) => DocumentError("it is locked with a password".into()),
         _ => DocumentError::damaged("no pages were found"),
     })?;
-    let (cache, mut pages) = (InterpreterCache::new(), Vec::new());
+    let (fonts, mut pages) = (FontCache::new(), Vec::new());
     for page in pdf.pages().iter() {
-        let (width, height) = page.render_dimensions();
-        let area = Rect::new(0.0, 0.0, width.into(), height.into());
-        let mut context = Context::new(
-            Affine::IDENTITY,
-            area,
-            &cache,
-            pdf.xref(),
-            InterpreterSettings::default(),
-        );
         let mut transcript = Transcript::default();
-        interpret_page(page, &mut context, &mut transcript);
+        pdf_glyphs::each(page, &fonts, &mut |glyph, place| transcript.add(glyph, place));
         pages.push(transcript.text.trim_end().to_owned());
     }
     let metadata = json!({"pages": pages.len(), "info": properties(pdf.metadata())});
@@ -69,10 +56,10 @@ struct Transcript {
 }
 
 impl Transcript {
-    fn add(&mut self, glyph: &Glyph, place: Affine) {
-        let advance = match glyph {
-            Glyph::Outline(outline) => outline.advance_width(),
-            Glyph::Type3(drawn) => drawn.advance_width(),
+    fn add(&mut self, glyph: &FontGlyph, place: Affine) {
+        let (advance, meaning) = match glyph {
+            FontGlyph::Outline(outline) => (outline.advance_width(), outline.as_unicode()),
+            FontGlyph::Type3(drawn) => (Some(drawn.advance_width()), drawn.as_unicode()),
         };
         if let Some((last, width)) =
             self.last.replace((place, advance.unwrap_or(USUAL_ADVANCE).into()))
@@ -87,7 +74,7 @@ impl Transcript {
                 self.text.push(' ');
             }
         }
-        match glyph.as_unicode() {
+        match meaning {
             Some(BfString::Char(character)) => self.text += &unjoined(character),
             Some(BfString::String(text)) => self.text += &text,
             None => self.text.push(char::REPLACEMENT_CHARACTER),
@@ -101,19 +88,4 @@ fn unjoined(character: char) -> String {
     ligatures
         .find(|&(joined, _)| joined == character)
         .map_or(character.into(), |(_, letters)| letters.into())
-}
-
-impl Device<'_> for Transcript {
-    fn draw_glyph_run(&mut self, run: &GlyphRun, props: DrawProps, _: &DrawMode) {
-        for glyph in run.glyphs() {
-            self.add(glyph, props.transform * glyph.transform());
-        }
-    }
-
-    fn draw_path(&mut self, _: &BezPath, _: DrawProps, _: &DrawMode) {}
-    fn draw_image(&mut self, _: Image, _: ImageDrawProps) {}
-    fn push_clip_path(&mut self, _: &ClipPath) {}
-    fn pop_clip(&mut self) {}
-    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask>, _: BlendMode) {}
-    fn pop_transparency_group(&mut self) {}
 }

@@ -13,7 +13,8 @@ fn run_in(scratch: &Scratch, folder: &str, arguments: &[&str]) -> Ran {
 }
 
 #[test]
-fn a_scaffold_is_live_once_its_pipelines_are_edited_and_keeps_every_line() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_a_scaffold_is_live_once_its_pipelines_are_edited_and_keeps_every_line() {
     let scratch = scratch();
     scratch.write("policy.md", "Memory is capped at 8Gi.").run(&["compile"]).exits(0);
     for (runner, file) in [

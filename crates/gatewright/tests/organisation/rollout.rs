@@ -19,7 +19,8 @@ fn states(org: &Organisation, tag: &str) -> Vec<Value> {
 }
 
 #[test]
-fn an_organisation_rolls_out_verifies_and_updates() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_an_organisation_rolls_out_verifies_and_updates() {
     let org = Organisation::with(POLICY);
     org.project("shop", "").exits(0);
     org.run("shop", "compile").exits(0).says("ACCEPTED");

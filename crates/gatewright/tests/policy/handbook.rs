@@ -5,7 +5,8 @@ use super::*;
 const HANDBOOK: &str = include_str!("../../../../examples/handbook.md");
 
 #[test]
-fn the_example_handbook_stops_a_production_breach_and_lets_staging_through() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_the_example_handbook_stops_a_production_breach_and_lets_staging_through() {
     let scratch = project();
     scratch.write("policy.md", HANDBOOK).write("run-tests.sh", "true\n");
     let compiled = scratch.run(&["compile"]).exits(0).says("ACCEPTED");

@@ -85,7 +85,8 @@ fn rules_that_the_manifest_leaves_open_are_rejected_without_being_run() {
 }
 
 #[test]
-fn forking_and_starting_afresh_give_the_same_transcript() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_forking_and_starting_afresh_give_the_same_transcript() {
     let scratch = drafted("Only publish from the main branch.");
     let transcript = |flags: &[&str]| -> Vec<Value> {
         let ran = Ran::of(scratch.command().args(["compile", "--events"]).args(flags)).exits(0);

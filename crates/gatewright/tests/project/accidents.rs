@@ -218,7 +218,8 @@ fn accidents_14_to_16_a_scaffolded_project_is_told_of_infra_its_pipelines_and_it
 }
 
 #[test]
-fn accident_15_a_vendored_gate_runs_in_a_clone_with_no_gatewright() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_accident_15_a_vendored_gate_runs_in_a_clone_with_no_gatewright() {
     let mut project = Project::gated();
     project.write(
         ".github/workflows/ci.yaml",

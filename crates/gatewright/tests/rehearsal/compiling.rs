@@ -9,7 +9,8 @@ fn with_policy(text: &str) -> Scratch {
 }
 
 #[test]
-fn the_rehearsed_example_meets_every_rule_even_during_a_freeze() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_the_rehearsed_example_meets_every_rule_even_during_a_freeze() {
     let scratch = with_policy(
         "- Only deploy to europe-west1 or europe-west4.\n\
          - The deploy region must be listed in allowed_regions in regions.yaml.\n\

@@ -7,7 +7,8 @@ const RULES: &str = "policy.rules.yaml";
 const INFRA: &str = "infra single-project --apply --project acme";
 
 #[test]
-fn after_init_the_plan_of_infra_meets_the_rules_in_the_real_cli_and_in_a_rehearsal() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_after_init_the_plan_of_infra_meets_the_rules_in_the_real_cli_and_in_a_rehearsal() {
     let scratch = scaffold("cloud_run", POLICY);
     let rehearse =
         || scratch.run(&Vec::from_iter(["rehearse", "--"].into_iter().chain(INFRA.split(' '))));
