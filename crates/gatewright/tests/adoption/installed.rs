@@ -58,7 +58,7 @@ fn assert_the_page_works(scratch: &Scratch) {
 
 #[test]
 #[ignore = "slow; scripts/test --full runs it"]
-fn slow_from_the_wheel_the_tutorial_and_the_page_work() {
+fn slow_from_the_wheel_the_page_works() {
     let (folder, tools) = (tempfile::tempdir().unwrap(), tools_folder().join("python/bin"));
     assert!(tools.join("maturin").exists(), "run scripts/test once, which installs maturin");
     let (wheels, root) = (folder.path().join("dist"), folder.path().join("venv"));
@@ -68,8 +68,16 @@ fn slow_from_the_wheel_the_tutorial_and_the_page_work() {
     Ran::of(pip.args(["install", "--no-index", "gatewright", "--find-links"]).arg(wheels)).exits(0);
 
     let scratch = machine(&root);
-    tutorial::follow(&scratch);
     assert_the_page_works(&scratch);
+}
+
+#[test]
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_the_tutorial_works() {
+    let root = tempfile::tempdir().unwrap();
+    fs::create_dir(root.path().join("bin")).unwrap();
+    fs::copy(env!("CARGO_BIN_EXE_gatewright"), root.path().join("bin/gatewright")).unwrap();
+    tutorial::follow(&machine(root.path()));
 }
 
 /// A repository of the working tree. The checkout's own may be shallow, or lack the latest edits.
