@@ -10,7 +10,6 @@ use serde_json::{Map, Value, json};
 use crate::{Document, DocumentError, pdf_glyphs};
 
 // Distances from one glyph to the next, in thousandths of the font size.
-const USUAL_ADVANCE: f32 = 500.0;
 const WORD_GAP: f64 = 150.0;
 const LINE_STEP: f64 = 600.0;
 const PARAGRAPH_STEP: f64 = 1800.0;
@@ -23,7 +22,9 @@ pub fn read(bytes: &[u8]) -> Result<Document, DocumentError> {
     let (fonts, mut pages) = (FontCache::new(), Vec::new());
     for page in pdf.pages().iter() {
         let mut transcript = Transcript::default();
-        pdf_glyphs::each(page, &fonts, &mut |glyph, place| transcript.add(glyph, place));
+        pdf_glyphs::each(page, &fonts, &mut |glyph, place, width| {
+            transcript.add(glyph, place, width)
+        });
         pages.push(transcript.text.trim_end().to_owned());
     }
     let metadata = json!({"pages": pages.len(), "info": properties(pdf.metadata())});
@@ -56,14 +57,12 @@ struct Transcript {
 }
 
 impl Transcript {
-    fn add(&mut self, glyph: &FontGlyph, place: Affine) {
-        let (advance, meaning) = match glyph {
-            FontGlyph::Outline(outline) => (outline.advance_width(), outline.as_unicode()),
-            FontGlyph::Type3(drawn) => (Some(drawn.advance_width()), drawn.as_unicode()),
+    fn add(&mut self, glyph: &FontGlyph, place: Affine, width: f64) {
+        let meaning = match glyph {
+            FontGlyph::Outline(outline) => outline.as_unicode(),
+            FontGlyph::Type3(drawn) => drawn.as_unicode(),
         };
-        if let Some((last, width)) =
-            self.last.replace((place, advance.unwrap_or(USUAL_ADVANCE).into()))
-        {
+        if let Some((last, width)) = self.last.replace((place, width)) {
             let step = last.inverse() * place * Point::ZERO;
             if step.y.abs() > LINE_STEP {
                 self.text.truncate(self.text.trim_end().len());

@@ -8,9 +8,7 @@ use hayro_font::hayro_syntax::object::dict::keys;
 use hayro_font::hayro_syntax::object::{Array, Dict, Name, Object, Stream};
 use hayro_font::hayro_syntax::page::{Page, Resources};
 use hayro_font::kurbo::{Affine, Vec2};
-use hayro_font::{
-    CMapResolverFn, Font, FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont,
-};
+use hayro_font::{CMapResolverFn, Font, FontCache, FontGlyph, FontResolverFn, StandardFont};
 
 /// Forms may draw each other, in a circle too.
 const MAX_FORM_DEPTH: usize = 32;
@@ -39,22 +37,18 @@ struct Walk<'a, 'b> {
     built_in_fonts: FontResolverFn,
     built_in_maps: CMapResolverFn,
     forms: usize,
-    on_glyph: &'b mut dyn FnMut(&FontGlyph, Affine),
+    on_glyph: &'b mut dyn FnMut(&FontGlyph, Affine, f64),
 }
 
-/// Gives each glyph with its place, in which one unit is a thousandth of the font size.
+/// Gives each glyph with its place and width, in units of a thousandth of the font size.
 /// The page's annotations, such as the fields of a form, come last.
 pub fn each<'a>(
     page: &Page<'a>,
     fonts: &FontCache<'a>,
-    on_glyph: &mut dyn FnMut(&FontGlyph, Affine),
+    on_glyph: &mut dyn FnMut(&FontGlyph, Affine, f64),
 ) {
-    let built_in_fonts: FontResolverFn = Arc::new(|query| {
-        Some(match query {
-            FontQuery::Standard(font) => font.get_font_data(),
-            FontQuery::Fallback(wanted) => wanted.pick_standard_font().get_font_data(),
-        })
-    });
+    // Nothing is drawn, so any outlines serve for a font that the file leaves out.
+    let built_in_fonts: FontResolverFn = Arc::new(|_| Some((Arc::new(dejavu::sans::regular()), 0)));
     let built_in_maps = Arc::new(hayro_cmap::load_embedded);
     let mut walk = Walk { fonts, built_in_fonts, built_in_maps, forms: 0, on_glyph };
     walk.content(page.page_stream().unwrap_or_default(), page.resources(), State::default(), 0);
@@ -166,7 +160,11 @@ impl<'a> Walk<'a, '_> {
                 while offset < bytes.len() {
                     let (code, length) = font.read_code(bytes, offset);
                     let place = state.place() * Affine::translate(font.origin_displacement(code));
-                    (self.on_glyph)(&font.glyph(font.map_code(code), code), place);
+                    (self.on_glyph)(
+                        &font.glyph(font.map_code(code), code),
+                        place,
+                        font.code_advance(code).x,
+                    );
                     let after_word = if (code, length) == (32, 1) { state.word_space } else { 0.0 };
                     state.advance(
                         font.code_advance(code),
