@@ -2,7 +2,7 @@ name: Set up Gatewright
 description: Builds the gatewright at the ref that you name, keeps it in the cache, and puts it on PATH.
 inputs:
   decide-only:
-    description: Build only gate, check, hook and verify. That is all that a deploy needs, and it takes half the time.
+    description: Build only gate, check, hook and verify. That is all that a deploy needs, and it builds sooner.
     default: "false"
 runs:
   using: composite

@@ -75,7 +75,8 @@ fn slow_an_organisation_rolls_out_verifies_and_updates() {
 }
 
 #[test]
-fn an_accepted_warning_becomes_a_note_and_an_error_cannot_be_accepted() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_an_accepted_warning_becomes_a_note_and_an_error_cannot_be_accepted() {
     let org = Organisation::with("Memory is capped at 8Gi.");
     org.0.write(&format!("acme/{PROJECT}"), "");
     org.shell("acme", "gatewright compile && gatewright apply out/policy").exits(0);

@@ -46,7 +46,8 @@ fn the_gate_hands_the_same_words_to_the_cli_that_started_it_and_passes_on_its_ex
 }
 
 #[test]
-fn the_same_input_gives_the_same_bytes_and_names_cover_aliases_and_steps() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_the_same_input_gives_the_same_bytes_and_names_cover_aliases_and_steps() {
     let policy = "New projects must use --cicd-runner github_actions.\n\nPublishing requires CARD.md to exist.\n\n\
                   `agents-cli eval grade` must not use --traces.\n\n`agents-cli eval dataset synthesize` must use --model.\n";
     let [first, second] = [policy.to_owned(), format!("\u{feff}{}", policy.replace('\n', "\r\n"))]

@@ -127,7 +127,8 @@ fn accidents_07_and_08_both_names_of_create_are_gated_and_enhance_is_reported() 
 }
 
 #[test]
-fn accidents_09_and_10_eval_run_meets_the_gate_on_grade_and_keeps_the_frameworks_generate() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_accidents_09_and_10_eval_run_meets_the_gate_on_grade_and_keeps_the_frameworks_generate() {
     let project = Project::empty();
     project.write_framework(".", &["eval.generate"]);
     project.compile(&["eval grade"], &[]);
@@ -195,7 +196,8 @@ fn accident_13_a_folder_outside_any_project_is_detected_and_global_closes_it() {
 }
 
 #[test]
-fn accidents_14_to_16_a_scaffolded_project_is_told_of_infra_its_pipelines_and_its_upload() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_accidents_14_to_16_a_scaffolded_project_is_told_of_infra_its_pipelines_and_its_upload() {
     let project = Project::empty();
     project.delete(PROJECT);
     let create =

@@ -57,7 +57,8 @@ fn cloud_run_passes_an_applied_gate_on_the_facts_of_the_original() {
 }
 
 #[test]
-fn agent_runtime_gets_its_identity_and_roles_under_rules_that_are_not_applied() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_agent_runtime_gets_its_identity_and_roles_under_rules_that_are_not_applied() {
     let scratch = scaffold("agent_runtime");
     let rule = "  - {id: small, commands: [deploy], require: \"flags.region == 'us-east1'\"}";
     scratch.write("agent/policy.rules.yaml", rules(rule));
@@ -107,7 +108,8 @@ fn an_engine_on_record_is_updated_and_calls_stream_as_events() {
 }
 
 #[test]
-fn gke_is_rehearsed_without_a_policy_and_says_so() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_gke_is_rehearsed_without_a_policy_and_says_so() {
     let scratch = scaffold("gke");
     let ran = rehearse(&scratch, "--json -- deploy --no-confirm-project").exits(0);
     let report = ran.says("has no policy").says("-var=project_id=rehearsal-project").json();

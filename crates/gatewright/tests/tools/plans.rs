@@ -55,7 +55,8 @@ fn what_is_no_plan_is_refused_with_what_to_do() {
 }
 
 #[test]
-fn the_coverage_table_says_which_tool_can_decide_a_rule() {
+#[ignore = "slow; scripts/test --full runs it"]
+fn slow_the_coverage_table_says_which_tool_can_decide_a_rule() {
     let scratch = drafted("Only deploy to europe-west1.\n\nThe Dockerfile must not run as root.\n");
     let coverage = &scratch.run(&["compile", "--json"]).exits(0).json()["coverage"];
     assert_eq!(
