@@ -7,6 +7,7 @@ use gatewright_exec::{files, log};
 use gatewright_rules::facts::ci;
 use gatewright_rules::{Checkout, approval};
 
+use crate::git::repository_in;
 use crate::project::Project;
 
 /// Names logs that were collected from other machines, as `PATH` names folders.
@@ -46,19 +47,6 @@ pub fn checkout(project: &Project) -> Checkout {
         branch: header("# branch.head ").or(build.branch.filter(|_| !build.is_pull_request)),
         modified: lines().any(|line| !line.starts_with('#')),
     }
-}
-
-/// The path in a remote's URL, which is the same over SSH and HTTPS and holds no password.
-fn repository_in(url: &str) -> String {
-    let path = match url.split_once("://") {
-        Some((_, rest)) => rest
-            .rsplit('@')
-            .next()
-            .and_then(|rest| rest.split_once('/'))
-            .map_or("", |(_, path)| path),
-        None => url.rsplit(':').next().unwrap_or(url),
-    };
-    path.trim_end_matches(".git").trim_matches('/').to_lowercase()
 }
 
 /// The cloud projects to which a gate saw this project's commit deployed.
@@ -122,19 +110,5 @@ pub fn signing_key(statement: &str, signature: &str, keys: &[String]) -> Result<
     match run(&["verify", "-n", approval::NAMESPACE, "-I", &place.to_string()])?.status.success() {
         true => Ok(place),
         false => Err("the signature is for other content, or for another repository".to_owned()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_repository_has_one_name_however_it_was_cloned() {
-        for url in [
-            "git@example.com:Acme/shop.git",
-            "https://ci:a/b@example.com/acme/shop",
-            "ssh://git@example.com:22/acme/shop.git",
-        ] {
-            assert_eq!(super::repository_in(url), "acme/shop");
-        }
     }
 }

@@ -17,6 +17,7 @@ pub mod judge;
 mod lines;
 pub mod project;
 pub mod proof;
+#[cfg(feature = "rehearsal")]
 pub mod rehearsal;
 pub mod render;
 mod runner;

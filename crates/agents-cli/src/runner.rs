@@ -152,13 +152,6 @@ impl Runner {
         &self.cancel
     }
 
-    /// A runner with the same CLI and cancel token, and a stage of its own, in which every start is cold.
-    pub(crate) fn afresh(&self) -> Result<Self, Error> {
-        let mut runner = Self::new(self.installation.clone(), &self.home, Start::Cold)?;
-        runner.cancel_with(self.cancel.clone());
-        Ok(runner)
-    }
-
     pub fn installation(&self) -> &Installation {
         &self.installation
     }

@@ -21,6 +21,8 @@ pub const NOT_CHECKED: &str = "not checked:";
 /// How a rule's message starts when the command is outside its scope.
 pub const DOES_NOT_APPLY: &str = "does not apply";
 
+pub(crate) const STRANGERS_SCRIPT: &str = "its script is in another user's file";
+
 /// Where a policy stands among the others that are in force.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Setting<'a> {
@@ -115,9 +117,7 @@ impl Policy {
                 decision.rules = rules
                     .iter()
                     .map(|(rule, compiled)| match rule.script {
-                        Some(_) if setting.is_a_strangers => {
-                            not_checked(rule, "its script is in another user's file")
-                        }
+                        Some(_) if setting.is_a_strangers => not_checked(rule, STRANGERS_SCRIPT),
                         _ => judge(rule, compiled, &facts, |script| {
                             world.run_script(script, &decision.handoff)
                         }),

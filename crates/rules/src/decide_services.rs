@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::argv::Typed;
 use crate::cel::{Evaluator, Node};
-use crate::decide::{DOES_NOT_APPLY, Setting, judge, not_checked, result};
+use crate::decide::{DOES_NOT_APPLY, STRANGERS_SCRIPT, Setting, judge, not_checked, result};
 use crate::decision::{Decision, RuleResult, Status};
 use crate::deployed::Deployed;
 use crate::facts::{Facts, Flags};
@@ -153,7 +153,7 @@ impl<'a> Tally<'a> {
     fn judge(&mut self, service: &Service, facts: &Facts, setting: Setting) -> RuleResult {
         let rule = self.rule;
         if rule.script.is_some() && setting.is_a_strangers {
-            return not_checked(rule, "its script is in another user's file");
+            return not_checked(rule, STRANGERS_SCRIPT);
         }
         let run = |script: &Script| match arguments(script, service, facts.flags.spec) {
             Ok(argv) => (self.runs.entry(argv))

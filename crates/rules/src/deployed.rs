@@ -7,7 +7,7 @@ use crate::facts::Facts;
 use crate::service::{Entries, Fact, MANNERS, OPEN, SETTINGS, Service};
 use crate::value::Value;
 
-const UNRECORDED: &str = "the log does not have it";
+pub(crate) const UNRECORDED: &str = "the log does not have it";
 const MAPS: [&str; 3] = ["labels", "variables", "secrets"];
 
 /// One service of a deploy. Of its variables and secrets only the names are kept.

@@ -64,8 +64,7 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "in `{}`, {}", self.key, self.mistake.message)?;
-        self.mistake.help.iter().try_for_each(|help| write!(formatter, "; {help}"))
+        write!(formatter, "in `{}`, {}", self.key, self.mistake)
     }
 }
 

@@ -86,10 +86,7 @@ impl Example {
     /// Makes the checks that a new example must pass.
     pub fn check(&self) -> Result<(), String> {
         self.git.iter().try_for_each(Git::check_names)?;
-        crate::validate::check_example(self).map_err(|(_, mistake)| match mistake.help {
-            Some(help) => format!("{}; {help}", mistake.message),
-            None => mistake.message,
-        })
+        crate::validate::check_example(self).map_err(|(_, mistake)| mistake.to_string())
     }
 }
 

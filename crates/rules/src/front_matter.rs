@@ -34,56 +34,62 @@ impl FrontMatter {
         let text =
             markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let Some((settings, _)) = settings(&text) else {
-            let top = text.lines().take_while(|line| !line.starts_with(['#', '`', '~'])).take(50);
-            let key_of = |line: &str| {
-                KEYS.into_iter()
-                    .find(|key| line.trim().to_lowercase().starts_with(&format!("{key}:")))
-            };
-            return match top.enumerate().find_map(|(place, line)| Some((place + 1, key_of(line)?)))
-            {
-                Some((line, key)) if key == "extends" || text.starts_with("---") => Err(format!(
-                    "`{key}` on line {line} is not in front matter that can be read; start the file with `---`, then plain YAML, then `---`"
-                )),
-                _ => Ok(Self::default()),
-            };
+            return refuse_stray_keys(&text).map(|()| Self::default());
         };
-        let value = |wanted: &str| {
-            settings
-                .iter()
-                .find(|(key, _)| key.eq_ignore_ascii_case(wanted))
-                .map(|(_, value)| value)
-        };
-        if let Some(key) = settings.keys().find(|key| {
-            value("extends").is_none()
-                && words::closest(&key.to_lowercase(), ["extends"]).is_some()
-                && key.to_lowercase().starts_with("ext")
-                && key.len() <= 8
-        }) {
+        if value(&settings, "extends").is_none()
+            && let Some(key) = settings.keys().find(|key| is_a_slip_for_extends(key))
+        {
             return Err(format!("the front matter has `{key}`; did you mean `extends`?"));
         }
-        let texts = |key| -> Result<Vec<String>, String> {
-            let items = value(key)
-                .map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
-            let text = |item: &Value| {
-                item.as_str().map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
-            };
-            let texts: Option<Vec<String>> = items.unwrap_or_default().iter().map(text).collect();
-            texts.ok_or_else(|| {
-                format!("`{key}` in the front matter must be a line of text, or a list of them")
-            })
-        };
         // Wikis list a page's approvers under the same key, by name alone.
-        let mut approvers = texts("approvers").unwrap_or_default();
+        let mut approvers = texts(&settings, "approvers").unwrap_or_default();
         approvers.retain(|line| line.contains("ssh-") || line.contains("AAAA"));
-        if let Some((line, cause)) =
-            approvers.iter().find_map(|line| Some((line, Approver::parse(line).err()?)))
-        {
-            return Err(format!("`{line:.30}…` in the front matter cannot be read; {cause}"));
+        for line in &approvers {
+            Approver::parse(line).map_err(|cause| {
+                format!("`{line:.30}…` in the front matter cannot be read; {cause}")
+            })?;
         }
         Ok(Self {
-            name: value("name").and_then(Value::as_str).map(str::to_owned),
-            extends: texts("extends")?,
+            name: value(&settings, "name").and_then(Value::as_str).map(str::to_owned),
+            extends: texts(&settings, "extends")?,
             approvers,
         })
     }
+}
+
+/// For a text with no front matter: fails if its first lines look like an attempt at one.
+fn refuse_stray_keys(text: &str) -> Result<(), String> {
+    let top = text.lines().take_while(|line| !line.starts_with(['#', '`', '~'])).take(50);
+    let key_of = |line: &str| {
+        KEYS.into_iter().find(|key| line.trim().to_lowercase().starts_with(&format!("{key}:")))
+    };
+    match top.zip(1..).find_map(|(line, number)| Some((number, key_of(line)?))) {
+        Some((line, key)) if key == "extends" || text.starts_with("---") => Err(format!(
+            "`{key}` on line {line} is not in front matter that can be read; start the file with `---`, then plain YAML, then `---`"
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn is_a_slip_for_extends(key: &str) -> bool {
+    let key = key.to_lowercase();
+    key.starts_with("ext") && key.len() <= 8 && words::closest(&key, ["extends"]).is_some()
+}
+
+/// Keys are read in any letter case.
+fn value<'a>(settings: &'a Map<String, Value>, wanted: &str) -> Option<&'a Value> {
+    settings.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|(_, value)| value)
+}
+
+/// A setting that is one text, or a list of them.
+fn texts(settings: &Map<String, Value>, key: &str) -> Result<Vec<String>, String> {
+    let items = match value(settings, key) {
+        Some(Value::Array(items)) => items.as_slice(),
+        Some(only) => std::slice::from_ref(only),
+        None => &[],
+    };
+    let text = |item: &Value| Some(item.as_str()?.trim().to_owned()).filter(|it| !it.is_empty());
+    items.iter().map(text).collect::<Option<_>>().ok_or_else(|| {
+        format!("`{key}` in the front matter must be a line of text, or a list of them")
+    })
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use crate::agents::AgentRule;
-use crate::cel::{self, Mistake, Node};
+use crate::cel::{self, Node};
 use crate::diagnostic::InvalidRules;
 use crate::format::{Rule, RulesFile, VERSION};
 use crate::validate::{self, Compiled};
@@ -87,9 +87,7 @@ impl Policy {
             .filter(|(rule, _)| rule.id == id)
             .flat_map(|(_, compiled)| &compiled.commands);
         for spec in commands.filter_map(|name| self.file.cli.commands.get(name)) {
-            if let Err(Mistake { message, help, .. }) = cel::condition(condition, spec) {
-                return Err(help.iter().fold(message, |text, help| format!("{text}; {help}")));
-            }
+            cel::condition(condition, spec).map_err(|mistake| mistake.to_string())?;
         }
         Ok(())
     }

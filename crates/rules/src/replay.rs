@@ -8,15 +8,13 @@ use regex::Regex;
 
 use crate::argv::Typed;
 use crate::cel::Evaluator;
-use crate::deployed::Deployed;
+use crate::deployed::{Deployed, UNRECORDED};
 use crate::facts::{Facts, Flags};
 use crate::format::{Rule, Script};
 use crate::policy::Policy;
 use crate::validate::Compiled;
 use crate::value::Value;
 use crate::world::{Checkout, ScriptRun, World};
-
-const UNRECORDED: &str = "the log does not have it";
 
 /// What is known of one past deploy.
 #[derive(Clone, Copy)]
@@ -71,33 +69,7 @@ impl<'a> Replayer<'a> {
         for (service, deployed) in services.iter().zip(past.services) {
             facts.turn_to(service);
             for (answer, (_, compiled)) in answers.iter_mut().zip(&self.rules) {
-                let test = |node| {
-                    world.met_unknown.set(false);
-                    Evaluator::silent(&facts).test(node).ok().filter(|_| !world.met_unknown.get())
-                };
-                let applies = compiled.when.as_ref().map_or(Some(true), test);
-                // A secret is told by its value too, which the log does not keep.
-                let needs_values = || {
-                    !deployed.variables.is_empty()
-                        && compiled
-                            .nodes()
-                            .iter()
-                            .any(|it| it.name() == Some("deployment.plain_secrets"))
-                };
-                *answer = (*answer).max(
-                    match (
-                        applies,
-                        applies
-                            .is_none_or(|it| it)
-                            .then(|| compiled.require.as_ref().and_then(test))
-                            .flatten(),
-                    ) {
-                        (Some(false), _) => Replayed::Met,
-                        (_, Some(true)) if !needs_values() => Replayed::Met,
-                        (Some(true), Some(false)) => Replayed::Objects,
-                        _ => Replayed::Unknown,
-                    },
-                );
+                *answer = (*answer).max(world.replay(compiled, deployed, &facts));
             }
         }
         facts.swap_patterns(&mut self.patterns);
@@ -112,6 +84,27 @@ struct PastWorld<'a> {
 }
 
 impl PastWorld<'_> {
+    fn replay(&self, rule: &Compiled, deployed: &Deployed, facts: &Facts) -> Replayed {
+        let test = |node| {
+            self.met_unknown.set(false);
+            Evaluator::silent(facts).test(node).ok().filter(|_| !self.met_unknown.get())
+        };
+        let applies = rule.when.as_ref().map_or(Some(true), test);
+        if applies == Some(false) {
+            return Replayed::Met;
+        }
+        // A secret is told by its value too, which the log does not keep.
+        let needs_values = || {
+            !deployed.variables.is_empty()
+                && rule.nodes().iter().any(|it| it.name() == Some("deployment.plain_secrets"))
+        };
+        match rule.require.as_ref().and_then(test) {
+            Some(true) if !needs_values() => Replayed::Met,
+            Some(false) if applies == Some(true) => Replayed::Objects,
+            _ => Replayed::Unknown,
+        }
+    }
+
     fn made_up<T: Default>(&self) -> T {
         self.met_unknown.set(true);
         T::default()

@@ -54,14 +54,14 @@ fn check_written_path(key: &'static str, path: &str) -> Result<(), Fault> {
             || part.to_ascii_lowercase().starts_with("agents-cli-extension")
     };
     let parts = || path.split('/');
-    let checked = check_path(path).and_then(|()| match () {
-        () if parts().any(|part| matches!(part, "" | ".")) => {
+    let checked = check_path(path).and_then(|()| {
+        if parts().any(|part| matches!(part, "" | ".")) {
             Err("name a file, with no empty or `.` part".to_owned())
-        }
-        () if parts().any(is_live) || parts().next() == Some("extensions") => {
+        } else if parts().any(is_live) || parts().next() == Some("extensions") {
             Err("that place belongs to git or agents-cli".to_owned())
+        } else {
+            Ok(())
         }
-        () => Ok(()),
     });
     checked
         .map_err(|help| (key, Mistake::new(format!("`{path}` cannot be written"), path).help(help)))

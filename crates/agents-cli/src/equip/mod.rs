@@ -13,7 +13,10 @@ use serde::Serialize;
 pub use self::release::Release;
 use self::release::{CLOUD_BUILD_PATH, MARK};
 use crate::error::Error;
-use crate::verify::{pipelines, steps};
+use crate::verify::pipelines::{self, System};
+use crate::verify::steps;
+
+const UNUSUAL: &str = "its steps are not a plain list with one key a line";
 
 /// What became of a pipeline that runs agents-cli.
 #[derive(Debug, Serialize)]
@@ -29,7 +32,8 @@ pub struct Equipped {
 pub fn pipelines_in(folder: &Path, release: &Release) -> Result<Vec<Equipped>, Error> {
     let mut all = Vec::new();
     for (file, text) in pipelines::read(folder, |_| true) {
-        let Some(edited) = equipped(&text, &file, release).transpose() else { continue };
+        let inside = file.strip_prefix(folder).unwrap_or(&file);
+        let Some(edited) = equipped(&text, inside, release).transpose() else { continue };
         let changed = edited.as_ref().is_ok_and(|edited| *edited != text);
         if let (Ok(edited), true) = (&edited, changed) {
             files::write_atomic(&file, edited)?;
@@ -39,75 +43,67 @@ pub fn pipelines_in(folder: &Path, release: &Release) -> Result<Vec<Equipped>, E
     Ok(all)
 }
 
-/// `None` if the pipeline does not need gatewright, or installs it in its own way.
+/// `None` if the pipeline does not need gatewright, or installs it in its own way. `file` is its
+/// path inside the project.
 fn equipped(text: &str, file: &Path, release: &Release) -> Result<Option<String>, &'static str> {
-    const UNUSUAL: &str = "its steps are not a plain list with one key a line";
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
-    let read = |lines: &[String]| yaml::read::<Tree>(&lines.join("\n")).map_err(|_| UNUSUAL);
-    let Ok(tree) = read(&lines) else {
-        let is_yaml = file.extension().is_some_and(|ending| ending == "yml" || ending == "yaml");
-        return if is_yaml && text.contains("agents-cli ") {
-            Err("it is not valid YAML")
-        } else {
-            Ok(None)
-        };
+    let Ok(tree) = parsed(&lines) else {
+        let may_need_it = pipelines::is_yaml(file) && text.contains("agents-cli ");
+        return if may_need_it { Err("it is not valid YAML") } else { Ok(None) };
     };
-    let is_ours = |step: &&Tree| {
-        ["name", "id"]
-            .iter()
-            .any(|key| step.get(key).and_then(Tree::text).is_some_and(|it| it.contains(MARK)))
-    };
-    for step in jobs(&tree).concat().into_iter().filter(is_ours).rev() {
+    // Edits go from the bottom up, so that the tree's line numbers stay true.
+    for step in jobs(&tree).concat().into_iter().filter(|step| is_ours(step)).rev() {
         lines.drain(extent(&lines, step).ok_or(UNUSUAL)?);
     }
-
-    let (tree, name) = (read(&lines)?, file.to_string_lossy());
+    let tree = parsed(&lines)?;
     let mut is_needed = false;
-    for job in jobs(&tree).iter().rev() {
-        let commands = |step: &&Tree| steps::of_tree(step, "");
-        let installs = |step: &steps::Step| {
-            step.words.iter().any(|it| it == "install")
-                && step.words.iter().any(|it| it.contains("gatewright"))
-        };
-        let needing: Vec<&Tree> = job
-            .iter()
-            .copied()
-            .filter(|step| pipelines::needs_gatewright(&commands(step)))
-            .collect();
-        let (Some(first), Some(last), false) = (
-            needing.first(),
-            needing.last(),
-            job.iter().flat_map(commands).any(|it| installs(&it)),
-        ) else {
-            continue;
-        };
+    for job in jobs(&tree).into_iter().rev() {
+        let needing = steps_in_need(job);
+        let (Some(first), Some(last)) = (needing.first(), needing.last()) else { continue };
         is_needed = true;
-        let setup = if name.contains(".github") {
-            let after = extent(&lines, last).ok_or(UNUSUAL)?;
-            insert(&mut lines, after.end, after.start, &Release::github_record_step());
-            release.github_steps(true)
-        } else if name.contains("cloudbuild") {
-            needing.iter().rev().try_for_each(|step| prepare_container(&mut lines, step))?;
-            release.cloud_build_steps(
-                tree.get("logsBucket")
-                    .and_then(Tree::text)
-                    .unwrap_or("gs://${PROJECT_ID}_cloudbuild"),
-            )
-        } else {
-            return Err("only GitHub Actions and Cloud Build are edited");
+        let setup = match System::of(file)
+            .ok_or("only GitHub Actions and Cloud Build are edited")?
+        {
+            System::GitHub => {
+                let last = extent(&lines, last).ok_or(UNUSUAL)?;
+                insert(&mut lines, last.end, last.start, &Release::github_record_step());
+                release.github_steps(true)
+            }
+            System::CloudBuild => {
+                needing.iter().rev().try_for_each(|step| prepare_container(&mut lines, step))?;
+                let bucket = tree.get("logsBucket").and_then(Tree::text);
+                release.cloud_build_steps(bucket.unwrap_or("gs://${PROJECT_ID}_cloudbuild"))
+            }
         };
         let start = extent(&lines, first).ok_or(UNUSUAL)?.start;
-        let comments = lines
-            .iter()
-            .take(start)
-            .rev()
-            .take_while(|line| line.trim_start().starts_with('#'))
-            .count();
+        let above = lines.iter().take(start).rev();
+        let comments = above.take_while(|line| line.trim_start().starts_with('#')).count();
         insert(&mut lines, start - comments, start, &setup);
     }
-    read(&lines)?;
+    parsed(&lines)?;
     let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     Ok(is_needed.then(|| lines.join(end) + if text.ends_with('\n') { end } else { "" }))
+}
+
+fn parsed(lines: &[String]) -> Result<Tree, &'static str> {
+    yaml::read(&lines.join("\n")).map_err(|_| UNUSUAL)
+}
+
+/// Whether an earlier run added the step.
+fn is_ours(step: &Tree) -> bool {
+    ["name", "id"].iter().filter_map(|key| step.get(key)?.text()).any(|it| it.contains(MARK))
+}
+
+/// The steps that may run a gate. There are none in a job that installs gatewright itself.
+fn steps_in_need(job: Vec<&Tree>) -> Vec<&Tree> {
+    let installs = |command: steps::Step| {
+        command.words.iter().any(|it| it == "install")
+            && command.words.iter().any(|it| it.contains("gatewright"))
+    };
+    if job.iter().flat_map(|step| steps::of_tree(step, "")).any(installs) {
+        return Vec::new();
+    }
+    job.into_iter().filter(|step| pipelines::needs_gatewright(&steps::of_tree(step, ""))).collect()
 }
 
 /// The steps of each job. A file of Cloud Build is one job.
@@ -138,15 +134,8 @@ fn extent(lines: &[String], step: &Tree) -> Option<Range<usize>> {
         .iter()
         .take_while(|line| line.trim().is_empty() || indent_of(line) > indent_of(dash))
         .collect();
-    Some(
-        start
-            ..start
-                + 1
-                + inside
-                    .iter()
-                    .rposition(|line| !line.trim().is_empty())
-                    .map_or(0, |last| last + 1),
-    )
+    let blank = inside.iter().rev().take_while(|line| line.trim().is_empty()).count();
+    Some(start..start + 1 + inside.len() - blank)
 }
 
 /// Puts `text` before the line at `place`, indented like the line at `model`.
@@ -169,4 +158,20 @@ fn prepare_container(lines: &mut Vec<String>, step: &Tree) -> Result<(), &'stati
         insert(lines, range.start + opening + 1, range.start + opening + 1, CLOUD_BUILD_PATH);
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_folders_above_a_project_do_not_choose_its_ci_system() {
+        let top = tempfile::tempdir().unwrap();
+        let project = top.path().join("acme.github.io");
+        let steps = "steps:\n  - name: python\n    args:\n      - -c\n      - |\n        agents-cli deploy\n";
+        files::write_atomic(&project.join("cloudbuild.yaml"), steps).unwrap();
+        pipelines_in(&project, &Release { source: None, pin: "v1".into(), version: "1" }).unwrap();
+        let edited = files::read_text(&project.join("cloudbuild.yaml")).unwrap();
+        assert!(edited.contains(CLOUD_BUILD_PATH) && !edited.contains("uses:"), "{edited}");
+    }
 }

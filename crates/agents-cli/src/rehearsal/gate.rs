@@ -34,7 +34,7 @@ impl Gate {
             (Some(given), _) => (Gating::Staged, Some(given)),
             (None, Some(applied)) => {
                 let own = files::read_optional(&root.join(RULES_FILE))?;
-                if own.is_some_and(|own| !crate::verify::says_the_same(&own, &applied)) {
+                if own.is_some_and(|own| !crate::verify::rules::says_the_same(&own, &applied)) {
                     commentary.warn(format!(
                         "{RULES_FILE} differs from the applied policy, and a deploy meets both; \
                          to rehearse the file alone, pass --rules {RULES_FILE}."

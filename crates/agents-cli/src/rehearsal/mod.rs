@@ -15,7 +15,6 @@ mod verdict;
 use std::path::Path;
 use std::time::Instant;
 
-/// The earlier name of [`CloudCall`].
 pub use example::allowed as allowed_example;
 pub use example_files::for_every_rule as example_files;
 use gatewright_exec::log;
@@ -23,6 +22,7 @@ use gatewright_exec::process::{Ending, Finished};
 use gatewright_exec::sandbox::Confinement;
 use gatewright_rules::{Outcome, Policy, words};
 use jiff::Timestamp;
+/// The earlier name of [`CloudCall`].
 pub use report::CloudCall as Call;
 pub use report::{CloudCall, Event, Gating, Report, Request, Verdict};
 
@@ -34,7 +34,7 @@ use self::original::{Original, PROJECT_VARIABLE};
 use self::report::Commentary;
 use crate::error::Error;
 use crate::proof::{self, Proof};
-use crate::runner::Runner;
+use crate::runner::{Runner, Start};
 use crate::scripts::{Confine, NEEDS_CONSENT};
 
 pub struct Rehearsal<'a> {
@@ -117,7 +117,9 @@ impl<'a> Rehearsal<'a> {
             return Err(Error::Fault(NEEDS_CONSENT.to_owned()));
         }
 
-        let runner = self.runner.afresh()?;
+        let Runner { installation, home, .. } = self.runner;
+        let mut runner = Runner::new(installation.clone(), home, Start::Cold)?;
+        runner.cancel_with(self.runner.cancel_token().clone());
         original.copy_to(&runner, &needs, commentary)?;
         gate.install(&runner, commentary)?;
         let variables = original.variables(&runner, &needs, commentary);

@@ -9,7 +9,7 @@ mod machine;
 pub(crate) mod pipelines;
 mod required;
 mod routes;
-mod rules;
+pub(crate) mod rules;
 pub(crate) mod steps;
 mod waivers;
 
@@ -26,7 +26,6 @@ use gatewright_rules::format::RulesFile;
 use jiff::Timestamp;
 pub use live::ask_cli;
 use machine::Machine;
-pub(crate) use rules::says_the_same;
 use serde::Serialize;
 
 use crate::extension::LIST;

@@ -30,6 +30,24 @@ const FILES: [&str; 7] = [
 /// GitHub's actions that deploy by themselves.
 const DEPLOYING_ACTIONS: [&str; 1] = ["google-github-actions/deploy-cloudrun"];
 
+/// The CI systems whose files get more than a reading.
+#[derive(Clone, Copy, PartialEq)]
+pub enum System {
+    GitHub,
+    CloudBuild,
+}
+
+impl System {
+    /// `path` starts inside the project, since the folders above it may have any name.
+    pub fn of(path: &Path) -> Option<Self> {
+        if path.starts_with(".github") {
+            Some(Self::GitHub)
+        } else {
+            path.to_string_lossy().contains("cloudbuild").then_some(Self::CloudBuild)
+        }
+    }
+}
+
 pub fn findings(tree: &Tree, gates: &[&Gate], known: &Known) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut check = |path: &Path, text: &str| {
@@ -50,10 +68,7 @@ pub fn findings(tree: &Tree, gates: &[&Gate], known: &Known) -> Vec<Finding> {
             found.extend(steps.iter().filter_map(ungated));
         }
         findings.extend(found.into_iter().map(|finding| finding.in_file(path)));
-        if path
-            .strip_prefix(&tree.root)
-            .is_ok_and(|own| own.to_string_lossy().contains("cloudbuild"))
-        {
+        if path.strip_prefix(&tree.root).ok().and_then(System::of) == Some(System::CloudBuild) {
             findings.extend(not_uploaded(tree, &calls, gates));
         }
     };
@@ -70,7 +85,7 @@ pub fn findings(tree: &Tree, gates: &[&Gate], known: &Known) -> Vec<Finding> {
     findings
 }
 
-fn is_yaml(path: &Path) -> bool {
+pub fn is_yaml(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml")
 }
 
@@ -313,6 +328,18 @@ steps:
         let steps = steps::of_yaml(text).unwrap();
         let lines: Vec<_> = steps.iter().filter_map(|step| ungated(step)?.line).collect();
         assert_eq!(lines, [1, 7, 12, 1, 16, 19, 20]);
+    }
+
+    #[test]
+    fn a_deploy_is_found_after_a_quoted_hash_and_before_a_last_backslash() {
+        let count = |script| steps::of_script(script).iter().filter_map(ungated).count();
+        let scripts = [
+            r#"echo "build #7" && gcloud run deploy shop"#,
+            r#"echo 'a\' "b\" #7"; gcloud run deploy shop"#,
+            "gcloud run deploy shop \\",
+            "echo \"done\"\t# && gcloud run deploy shop",
+        ];
+        assert_eq!(scripts.map(count), [1, 1, 1, 0]);
     }
 
     #[test]

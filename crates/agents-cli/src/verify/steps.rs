@@ -1,4 +1,7 @@
 //! The commands that a pipeline's file runs, whichever CI system it is for.
+//!
+//! Scripts are cut at operators and spaces, and not parsed as shell. They hold their CI system's
+//! templates or sit inside Groovy, and a command in quotes, as after `ssh HOST`, must be found too.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -117,14 +120,19 @@ impl Reader<'_> {
             if code.ends_with('\\') {
                 continue;
             }
-            for command in std::mem::take(&mut joined).split(['&', '|', ';', '`', '(']) {
-                let words = command.split(|c: char| c.is_whitespace() || "\"')".contains(c));
-                self.add(
-                    start,
-                    words.filter(|word| !matches!(*word, "" | "\\")).map(str::to_owned).collect(),
-                );
-            }
+            self.commands(start, &std::mem::take(&mut joined));
             first_line = None;
+        }
+        if let Some(start) = first_line {
+            self.commands(start, &joined);
+        }
+    }
+
+    fn commands(&mut self, line: usize, code: &str) {
+        for command in code.split(['&', '|', ';', '`', '(']) {
+            let words = command.split(|c: char| c.is_whitespace() || "\"')".contains(c));
+            let words = words.filter(|word| !matches!(*word, "" | "\\"));
+            self.add(line, words.map(str::to_owned).collect());
         }
     }
 
@@ -133,7 +141,18 @@ impl Reader<'_> {
     }
 }
 
+/// A `#` in quotes, as in `echo "build #7"`, starts no comment.
 fn without_comment(line: &str) -> &str {
-    let mut hashes = line.match_indices('#').map(|(at, _)| line.split_at(at).0);
-    hashes.find(|before| before.is_empty() || before.ends_with(' ')).unwrap_or(line)
+    let (mut quote, mut previous) = (None, ' ');
+    for (place, character) in line.char_indices() {
+        match (quote, character) {
+            _ if previous == '\\' && quote != Some('\'') => {}
+            (None, '#') if previous.is_whitespace() => return line.split_at(place).0,
+            (None, '"' | '\'') => quote = Some(character),
+            (Some(open), _) if open == character => quote = None,
+            _ => {}
+        }
+        previous = character;
+    }
+    line
 }

@@ -9,10 +9,7 @@ type Checked = Result<(), Mistake>;
 impl AgentRule {
     /// What is wrong with the rule, and how to put it right.
     pub fn fault(&self) -> Option<String> {
-        self.mistake().map(|mistake| match mistake.help {
-            Some(help) => format!("{}; {help}", mistake.message),
-            None => mistake.message,
-        })
+        self.mistake().map(|mistake| mistake.to_string())
     }
 
     /// The first thing wrong with the rule.
@@ -108,15 +105,23 @@ impl AgentRule {
         branches.flatten().try_for_each(|name| check_branch(name))?;
         self.tool.iter().try_for_each(|entry| check_tool(entry))?;
         self.fetch.iter().try_for_each(|host| check_host(host))?;
-        self.except.iter().try_for_each(|entry| match () {
-            () if !self.run.is_empty() && entry.starts_with('-') => Ok(()),
-            () if !self.run.is_empty() => check_command(entry),
-            () if any(&self.branch_lists()) => check_branch(entry),
-            () if !self.tool.is_empty() => check_tool(entry),
-            () if !self.fetch.is_empty() => check_host(entry),
-            () => check_place(entry),
-        })?;
+        self.except.iter().try_for_each(|entry| self.check_exception(entry))?;
         self.examples.iter().try_for_each(check_example)
+    }
+
+    /// An entry of `except` is of the kind that the rule covers, or is an option of its command.
+    fn check_exception(&self, entry: &str) -> Checked {
+        if !self.run.is_empty() {
+            if entry.starts_with('-') { Ok(()) } else { check_command(entry) }
+        } else if any(&self.branch_lists()) {
+            check_branch(entry)
+        } else if !self.tool.is_empty() {
+            check_tool(entry)
+        } else if !self.fetch.is_empty() {
+            check_host(entry)
+        } else {
+            check_place(entry)
+        }
     }
 }
 

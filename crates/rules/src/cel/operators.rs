@@ -102,16 +102,7 @@ impl Operator {
             (Self::In, _, Value::Map(fields)) => {
                 Ok(Value::Bool(fields.contains_key(left.as_text()?)))
             }
-            (Self::In, ..) => {
-                let answers =
-                    || Ok::<_, String>(right.as_list()?.iter().map(|item| left.equals(item)));
-                // A miss is certain only if every item could be compared.
-                let is_found = answers()?.any(|equal| equal == Ok(true));
-                answers()?
-                    .find(|answer| !is_found && answer.is_err())
-                    .unwrap_or(Ok(is_found))
-                    .map(Value::Bool)
-            }
+            (Self::In, ..) => is_among(left, right.as_list()?).map(Value::Bool),
             (Self::Join, ..) => Ok(Value::text([left.as_text()?, right.as_text()?].concat())),
             (Self::Add, Value::List(first), _) => {
                 Ok(Value::List([first, right.as_list()?].concat().into()))
@@ -141,4 +132,17 @@ impl Operator {
             }
         }
     }
+}
+
+/// A miss is certain only if every item could be compared.
+fn is_among(wanted: &Value, items: &[Value]) -> Result<bool, String> {
+    let mut failure = None;
+    for item in items {
+        match wanted.equals(item) {
+            Ok(true) => return Ok(true),
+            Ok(false) => {}
+            Err(reason) => failure = failure.or(Some(reason)),
+        }
+    }
+    failure.map_or(Ok(false), Err)
 }

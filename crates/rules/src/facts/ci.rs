@@ -18,34 +18,6 @@ pub struct Job {
     pub run: Option<String>,
 }
 
-/// For each system, the variables that name the repository, the actor and the run.
-const JOBS: [(&str, [&[&str]; 3]); 7] = [
-    (
-        "github",
-        [&["GITHUB_REPOSITORY"], &["GITHUB_TRIGGERING_ACTOR", "GITHUB_ACTOR"], &["GITHUB_RUN_ID"]],
-    ),
-    (
-        "gitlab",
-        [
-            &["CI_PROJECT_PATH"],
-            &["GITLAB_USER_LOGIN", "GITLAB_USER_EMAIL"],
-            &["CI_PIPELINE_ID", "CI_JOB_ID"],
-        ],
-    ),
-    (
-        "cloud-build",
-        [
-            &["REPO_FULL_NAME", "REPO_NAME"],
-            &["SERVICE_ACCOUNT_EMAIL", "TRIGGER_NAME"],
-            &["BUILD_ID"],
-        ],
-    ),
-    ("circleci", [&["CIRCLE_PROJECT_REPONAME"], &["CIRCLE_USERNAME"], &["CIRCLE_WORKFLOW_ID"]]),
-    ("buildkite", [&[], &["BUILDKITE_BUILD_CREATOR_EMAIL"], &["BUILDKITE_BUILD_ID"]]),
-    ("azure", [&["BUILD_REPOSITORY_NAME"], &["BUILD_REQUESTEDFOREMAIL"], &["BUILD_BUILDID"]]),
-    ("jenkins", [&[], &["BUILD_USER_ID"], &["BUILD_TAG"]]),
-];
-
 /// The commit that a build is for, and how it came to be built.
 #[derive(Debug, Default)]
 pub struct Build {
@@ -66,6 +38,9 @@ struct System {
     branch: &'static [&'static str],
     tag: &'static [&'static str],
     pull_request: &'static [&'static str],
+    repository: &'static [&'static str],
+    actor: &'static [&'static str],
+    run: &'static [&'static str],
 }
 
 const OTHER: &str = "other";
@@ -79,6 +54,9 @@ const SYSTEMS: [System; 8] = [
         branch: &["GITHUB_HEAD_REF", "GITHUB_REF", "GITHUB_REF_NAME"],
         tag: &[],
         pull_request: &["GITHUB_HEAD_REF", "GITHUB_BASE_REF"],
+        repository: &["GITHUB_REPOSITORY"],
+        actor: &["GITHUB_TRIGGERING_ACTOR", "GITHUB_ACTOR"],
+        run: &["GITHUB_RUN_ID"],
     },
     System {
         name: "gitlab",
@@ -87,6 +65,9 @@ const SYSTEMS: [System; 8] = [
         branch: &["CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "CI_COMMIT_BRANCH", "CI_COMMIT_REF_NAME"],
         tag: &["CI_COMMIT_TAG"],
         pull_request: &["CI_MERGE_REQUEST_IID", "CI_EXTERNAL_PULL_REQUEST_IID"],
+        repository: &["CI_PROJECT_PATH"],
+        actor: &["GITLAB_USER_LOGIN", "GITLAB_USER_EMAIL"],
+        run: &["CI_PIPELINE_ID", "CI_JOB_ID"],
     },
     System {
         name: "circleci",
@@ -95,6 +76,9 @@ const SYSTEMS: [System; 8] = [
         branch: &["CIRCLE_BRANCH"],
         tag: &["CIRCLE_TAG"],
         pull_request: &["CIRCLE_PR_NUMBER"],
+        repository: &["CIRCLE_PROJECT_REPONAME"],
+        actor: &["CIRCLE_USERNAME"],
+        run: &["CIRCLE_WORKFLOW_ID"],
     },
     System {
         name: "buildkite",
@@ -103,6 +87,9 @@ const SYSTEMS: [System; 8] = [
         branch: &["BUILDKITE_BRANCH"],
         tag: &["BUILDKITE_TAG"],
         pull_request: &["BUILDKITE_PULL_REQUEST"],
+        repository: &[],
+        actor: &["BUILDKITE_BUILD_CREATOR_EMAIL"],
+        run: &["BUILDKITE_BUILD_ID"],
     },
     System {
         name: "azure",
@@ -111,6 +98,9 @@ const SYSTEMS: [System; 8] = [
         branch: &["SYSTEM_PULLREQUEST_SOURCEBRANCH", "BUILD_SOURCEBRANCH"],
         tag: &[],
         pull_request: &["SYSTEM_PULLREQUEST_PULLREQUESTID", "SYSTEM_PULLREQUEST_SOURCEBRANCH"],
+        repository: &["BUILD_REPOSITORY_NAME"],
+        actor: &["BUILD_REQUESTEDFOREMAIL"],
+        run: &["BUILD_BUILDID"],
     },
     System {
         name: "jenkins",
@@ -120,6 +110,9 @@ const SYSTEMS: [System; 8] = [
         branch: &["CHANGE_BRANCH", "BRANCH_NAME", "GIT_LOCAL_BRANCH", "GIT_BRANCH"],
         tag: &["TAG_NAME"],
         pull_request: &["CHANGE_ID"],
+        repository: &[],
+        actor: &["BUILD_USER_ID"],
+        run: &["BUILD_TAG"],
     },
     System { signs: &["BUILDER_OUTPUT"], ..CLOUD_BUILD },
     CLOUD_BUILD,
@@ -133,12 +126,19 @@ const CLOUD_BUILD: System = System {
     branch: &["_HEAD_BRANCH", "BRANCH_NAME"],
     tag: &["TAG_NAME"],
     pull_request: &["_PR_NUMBER", "_HEAD_BRANCH"],
+    repository: &["REPO_FULL_NAME", "REPO_NAME"],
+    actor: &["SERVICE_ACCOUNT_EMAIL", "TRIGGER_NAME"],
+    run: &["BUILD_ID"],
 };
 
 /// A variable's value, unless it is one of the ways to say "no".
 fn value(world: &dyn World, name: &str) -> Option<String> {
     let says_no = |text: &str| ["", "0", "false", "no", "off"].contains(&&*text.to_lowercase());
     world.variable(name).filter(|text| !says_no(text.trim()))
+}
+
+fn first_set(world: &dyn World, names: &[&str]) -> Option<String> {
+    names.iter().find_map(|name| value(world, name))
 }
 
 fn running(world: &dyn World) -> Option<&'static System> {
@@ -167,17 +167,20 @@ pub fn names() -> impl Iterator<Item = &'static str> + Clone {
 
 /// `None` outside CI.
 pub fn job(world: &dyn World) -> Option<Job> {
-    let system = is_running(world).then(|| name(world))?;
-    let names =
-        JOBS.iter().find(|(name, _)| *name == system).map(|(_, names)| *names).unwrap_or_default();
-    let [repository, actor, run] =
-        names.map(|names| names.iter().find_map(|name| value(world, name)));
-    Some(Job { system: system.to_owned(), repository, actor, run })
+    let Some(system) = running(world) else {
+        return is_running(world).then(|| Job { system: OTHER.to_owned(), ..Job::default() });
+    };
+    Some(Job {
+        system: system.name.to_owned(),
+        repository: first_set(world, system.repository),
+        actor: first_set(world, system.actor),
+        run: first_set(world, system.run),
+    })
 }
 
 pub fn build(world: &dyn World) -> Option<Build> {
     let system = running(world)?;
-    let first = |names: &[&str]| names.iter().find_map(|name| value(world, name));
+    let first = |names| first_set(world, names);
     let mut build = Build {
         commit: first(system.commit),
         branch: None,

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 
-use super::{FILE, Limit, Waiver, Waivers, span};
+use super::{FILE, Limit, Waiver, Waivers};
 use crate::approval;
 use crate::cel::{self, Evaluator};
 use crate::decide::Setting;
@@ -43,32 +43,16 @@ impl Terms<'_> {
 
     /// `binds` tells whether a limit holds for the deploy in question.
     pub fn standing(&self, waiver: &Waiver, binds: impl Fn(&Limit) -> bool) -> Standing {
-        let (now, start) = (self.world.now(), waiver.first().start());
+        let now = self.world.now();
         if waiver.has_expired(now) {
             return Standing::Void(format!("expired after {}", waiver.last()));
         }
         let mut standing = Standing::Counts;
         for (file, limit) in self.limits().filter(|(_, limit)| binds(limit)) {
-            let said = limit.source.clone().unwrap_or_else(|| limit.means());
-            let is_too_long = |most: &String| {
-                span(most).is_ok_and(|most| waiver.last().end().duration_since(start) > most)
-            };
-            let fault = match () {
-                () if limit.never => Some("does not count"),
-                () if limit.at_most.as_ref().is_some_and(is_too_long) => Some("lasts too long"),
-                () if limit.needs_ticket
-                    && waiver.ticket.as_ref().is_none_or(|it| it.trim().is_empty()) =>
-                {
-                    Some("names no ticket")
-                }
-                () => None,
-            };
-            if let Some(fault) = fault {
-                return Standing::Void(format!(
-                    "{fault}, since {} says: {}",
-                    limit.id,
-                    said.trim_end_matches('.')
-                ));
+            if let Some(fault) = limit.fault_of(waiver) {
+                let said = limit.source.clone().unwrap_or_else(|| limit.means());
+                let said = said.trim_end_matches('.');
+                return Standing::Void(format!("{fault}, since {} says: {said}", limit.id));
             }
             if limit.needs_approver
                 && let Err(cause) = self.approver(waiver, &file.approvers_for(&limit.id))
@@ -77,7 +61,7 @@ impl Terms<'_> {
             }
         }
         match standing {
-            Standing::Counts if now < start => {
+            Standing::Counts if now < waiver.first().start() => {
                 Standing::Void(format!("does not count before {}", waiver.first()))
             }
             other => other,

@@ -5,7 +5,7 @@ use std::ops::Not;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::span;
+use super::{Waiver, span};
 use crate::inherit::Environment;
 use crate::words;
 
@@ -58,6 +58,22 @@ impl Limit {
         ];
         let demands: Vec<String> = demands.into_iter().flatten().collect();
         format!("A waiver counts{place} only if it {}.", words::listing(&demands, "and"))
+    }
+
+    /// How a waiver falls short of it, leaving its signature aside.
+    pub(super) fn fault_of(&self, waiver: &Waiver) -> Option<&'static str> {
+        let length = waiver.last().end().duration_since(waiver.first().start());
+        let longest = self.at_most.as_deref().and_then(|most| span(most).ok());
+        let has_ticket = waiver.ticket.as_ref().is_some_and(|it| !it.trim().is_empty());
+        if self.never {
+            Some("does not count")
+        } else if longest.is_some_and(|longest| length > longest) {
+            Some("lasts too long")
+        } else if self.needs_ticket && !has_ticket {
+            Some("names no ticket")
+        } else {
+            None
+        }
     }
 
     pub(crate) fn mistake(&self) -> Option<String> {

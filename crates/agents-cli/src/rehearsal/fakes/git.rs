@@ -10,6 +10,7 @@ use gatewright_exec::process::{self, Limits};
 use gatewright_exec::sandbox::{Network, Reads, Sandbox};
 
 use super::tools::Printed;
+use crate::git::without_credentials;
 
 /// Given to every question, and so accepted from the caller.
 const SETTINGS: [&str; 4] = ["--no-optional-locks", "--no-pager", "-c", "core.fsmonitor=false"];
@@ -57,14 +58,6 @@ impl Repository {
     }
 }
 
-/// CI systems put a token in the address of the remote.
-fn without_credentials(url: &str) -> String {
-    match url.split_once("://").zip(url.rsplit_once('@')) {
-        Some(((scheme, _), (_, address))) => format!("{scheme}://{address}"),
-        None => url.to_owned(),
-    }
-}
-
 fn only_reads(question: &[&str]) -> bool {
     let reaches_out = |word: &&str| *word == "--no-index" || word.starts_with("--output");
     !question.iter().any(reaches_out)
@@ -89,13 +82,4 @@ fn only_reads(question: &[&str]) -> bool {
                 ]
                 | ["ls-files" | "merge-base" | "rev-list" | "rev-parse" | "show" | "status", ..]
         )
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_token_in_the_remote_stays_outside_the_copy() {
-        let told = super::without_credentials("https://ci:token@git.example.com/acme/shop.git\n");
-        assert_eq!(told, "https://git.example.com/acme/shop.git\n");
-    }
 }
