@@ -26,11 +26,7 @@ struct Project<'p, 'a> {
 
 impl Surroundings for Project<'_, '_> {
     fn read(&mut self, path: &str) -> Result<Option<String>, Unread> {
-        match self.analysis.files.written(path, self.state) {
-            Some(text) => Ok(Some(text.clone())),
-            None if path.contains('*') => Err(Unread),
-            None => self.analysis.open(&self.state.resolve(path), self.state),
-        }
+        self.analysis.open_latest(path, self.state)
     }
 
     fn variable(&self, name: &str) -> Option<String> {

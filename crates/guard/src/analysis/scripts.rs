@@ -67,6 +67,23 @@ impl Analysis<'_> {
         Ok(Some(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n")))
     }
 
+    /// The same, as the command line leaves it. What that wrote counts toward the limit too, since
+    /// a file may include itself.
+    pub(super) fn open_latest(
+        &mut self,
+        path: &str,
+        state: &State,
+    ) -> Result<Option<String>, Unread> {
+        match self.files.written(path, state) {
+            Some(text) => {
+                self.scripts.opened += 1;
+                if self.scripts.opened > MAX_FILES { Err(Unread) } else { Ok(Some(text.clone())) }
+            }
+            None if path.contains('*') => Err(Unread),
+            None => self.open(&state.resolve(path), state),
+        }
+    }
+
     /// The shell script at this path, unless it is installed software or the command line wrote it.
     pub(super) fn script_at(&mut self, typed: &str, state: &State) -> Option<Line> {
         let path = state.resolve(typed);

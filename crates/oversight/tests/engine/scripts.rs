@@ -296,3 +296,12 @@ fn an_allow_list_judges_only_what_is_typed() {
     project.write("Makefile", "all:\n\t$$CC a.c && strip a.out\nsend:\n\tscp a.out web:\n");
     project.expect(Allow, &["make"]).expect(Deny, &["make send", "strip a.out"]);
 }
+
+#[test]
+fn a_file_that_leads_back_to_itself_is_read_to_its_end() {
+    let project = project();
+    project.write("Makefile", "X = $(eval Y := $$(X))\nall:\n\tnpm publish $(X)\n");
+    let including = format!("include{}", " m".repeat(20));
+    let including = format!("printf '{including}\\nall:;npm publish\\n' > m; make -f m");
+    project.expect(Deny, &["make", &including]);
+}

@@ -5,6 +5,8 @@ use crate::languages::recipe::{self, Line};
 use crate::unknown;
 
 const MAX_DEPTH: usize = 32;
+/// Each `$(eval)` starts expanding afresh, so [`MAX_DEPTH`] does not bound them.
+const MAX_EVALS: usize = 4;
 
 fn built_in(name: &str) -> Option<&'static str> {
     Some(match name {
@@ -137,9 +139,15 @@ impl Makefile<'_> {
                 (1..).zip(earlier).for_each(|(n, old)| self.restore(&n.to_string(), old));
                 result
             }
+            ("eval", _) if self.evals >= MAX_EVALS => {
+                self.is_partial = true;
+                String::new()
+            }
             ("eval", _) => {
                 let (code, at) = (self.expand(text, depth), self.at.clone());
+                self.evals += 1;
                 self.read(&at.file, &code, Some(at.number), depth);
+                self.evals -= 1;
                 String::new()
             }
             ("shell", _) => {

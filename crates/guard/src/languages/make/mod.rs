@@ -28,6 +28,8 @@ pub struct Makefile<'a> {
     /// The line whose text is being expanded.
     at: Line,
     work: usize,
+    /// How many calls of `$(eval)` enclose the text being read.
+    evals: usize,
 }
 
 #[derive(Clone)]
@@ -67,6 +69,7 @@ impl<'a> Makefile<'a> {
             is_partial: false,
             at: Line::default(),
             work: 0,
+            evals: 0,
         };
         makefile.set("CURDIR", directory);
         makefile.set("MAKECMDGOALS", &goals.join(" "));
