@@ -1,9 +1,11 @@
 //! The ways to do what `--no-verify` does without saying so.
 
+use std::rc::Rc;
+
 use gatewright_rules::glob;
 
 use super::{CommandPattern, Hit, Match};
-use crate::effects::{Effects, Run, Usage};
+use crate::effects::{Effects, Run, Touch};
 
 /// Variables that turn off the usual hook managers, and the values that do it.
 const SWITCHES: [(&str, &str); 9] = [
@@ -27,8 +29,7 @@ const REMOVALS: [&str; 4] = [
 
 /// Whether git would run without the repository's hooks.
 pub fn are_skipped_by(run: &Run) -> bool {
-    let is_switch = |(name, value, is_exported): &(_, String, bool)| {
-        let name: &std::rc::Rc<str> = name;
+    let is_switch = |(name, value, is_exported): &(Rc<str>, String, bool)| {
         let fits = |(own, off): &(&str, &str)| {
             glob::matches(own, name) && glob::matches_any(off, &value.to_lowercase())
         };
@@ -50,16 +51,15 @@ pub fn removal(effects: &Effects) -> Option<Hit> {
     let patterns = patterns
         .flat_map(|(programs, rest)| programs.split('|').map(move |one| format!("{one} {rest}")));
     let patterns: Vec<_> = patterns.map(|entry| CommandPattern::built_in(&entry)).collect();
-    let by_command =
-        effects.runs.iter().find(|run| patterns.iter().any(|one| one.matches(run) == Match::Yes));
+    // A project's own set-up may replace its hooks, so only what is typed counts.
+    let by_command = effects.runs.iter().find(|run| {
+        run.origin.is_none() && patterns.iter().any(|one| one.matches(run) == Match::Yes)
+    });
     let by_file = effects.touches.iter().find(|touch| {
-        touch.usage == Usage::Change
+        touch.origin.is_none()
             && touch.removes
             && glob::matches_any("*/.git/hooks*|*/.husky|*/.husky/*", &touch.path)
     });
-    // A project's own set-up may replace its hooks.
-    let by_command = by_command.filter(|run| run.origin.is_none()).map(Run::subject);
-    let subject =
-        by_command.or_else(|| Some(by_file.filter(|touch| touch.origin.is_none())?.subject()))?;
+    let subject = by_command.map(Run::subject).or_else(|| by_file.map(Touch::subject))?;
     Some(Hit::new(Match::Maybe, format!("{subject} turns git's hooks off")))
 }

@@ -82,3 +82,11 @@ fn hooks_can_be_skipped_without_the_option() {
         &["HUSKY=0 npm ci", "HUSKY=1 git commit", "git config core.hooksPath .githooks"],
     );
 }
+
+#[test]
+fn a_script_that_replaces_the_hooks_does_not_excuse_removing_them_by_hand() {
+    let project = banning("git commit --no-verify");
+    project.write("Makefile", "setup:\n\tpre-commit uninstall\n\trm -f .husky/pre-push\n");
+    project.expect(Allow, &["make setup"]);
+    project.expect(Ask, &["make setup; pre-commit uninstall", "make setup; rm .husky/pre-commit"]);
+}
