@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::call::{Call, within};
 use super::commits::Commit;
 use super::git::{Git, branch_at};
-use super::{Branches, Hit, Match, Place, pushes, texts};
+use super::pushes::{self, Destination};
+use super::{Branches, Hit, Match, Place, texts};
 use crate::effects::Run;
 use crate::unknown;
 
@@ -50,7 +51,11 @@ impl Scope {
             return Ok(Match::Yes);
         }
         let folder = folder.and_then(Path::to_str).ok_or(NO_FOLDER)?;
-        Ok(answer(self.folders.iter().any(|place| place.covers(folder))))
+        Ok(if self.folders.iter().any(|place| place.covers(folder)) {
+            Match::Yes
+        } else {
+            Match::No
+        })
     }
 
     fn on_branches(
@@ -87,12 +92,37 @@ impl Scope {
         let Some(source) = &self.condition else { return Ok(Match::Yes) };
         let world =
             call.around.world(&self.root).ok_or("its condition cannot be worked out here")?;
-        let request = self.request(source, hit, call)?;
-        Condition::new(source)?.holds(request, &*world).map(answer)
+        let condition = Condition::new(source)?;
+        let mut found = Ok(Match::No);
+        for request in self.requests(source, hit, call)? {
+            if let Some(field) = unknown_field(source, &request) {
+                found = Err(format!("the {field} is only known at run time"));
+            } else if condition.holds(request, &*world)? {
+                return Ok(Match::Yes);
+            }
+        }
+        found
     }
 
-    /// What is slow to find is filled in only if the condition names it.
-    fn request(&self, source: &str, hit: &Hit, call: Call) -> Result<Value, String> {
+    /// The hit's request, or for a push one for each branch that it goes to.
+    fn requests(&self, source: &str, hit: &Hit, call: Call) -> Result<Vec<Value>, String> {
+        let run = hit.run.and_then(|place| call.effects.runs.get(place));
+        let mut requests = Vec::new();
+        if source.contains("request.branch")
+            && let Some(push) = run.and_then(Git::of).filter(|git| git.is("push"))
+        {
+            for Destination { branch, .. } in pushes::destinations(&push, call)? {
+                requests.push(self.request(source, hit, &branch, call)?);
+            }
+        }
+        if requests.is_empty() {
+            requests.push(self.request(source, hit, "", call)?);
+        }
+        Ok(requests)
+    }
+
+    /// What is slow to find is filled in only if the condition names it. The hit's own facts win.
+    fn request(&self, source: &str, hit: &Hit, branch: &str, call: Call) -> Result<Value, String> {
         let run = hit.run.and_then(|place| call.effects.runs.get(place));
         let tool = call.effects.tool.as_ref();
         if source.contains("arguments") && run.is_some_and(Run::has_unknown_arguments) {
@@ -104,18 +134,15 @@ impl Scope {
             ("tool", json!(tool.map_or("", |tool| &tool.name))),
             ("input", tool.map_or(json!({}), |tool| tool.input.clone())),
             ("files", json!([])),
+            ("branch", json!(unknown::shown(branch))),
         ];
-        facts.extend(["path", "host", "branch", "message"].map(|name| (name, json!(""))));
+        facts.extend(["path", "host", "message"].map(|name| (name, json!(""))));
         if let Some(git) = run.and_then(Git::of) {
             let text = texts::written_by(&git, call).into_iter().next();
             facts.extend(text.map(|it| ("message", json!(unknown::shown(&it.text)))));
             if git.is("commit") && source.contains("files") {
                 let files = Commit::of(&git, call)?.files;
                 facts.push(("files", files.into_iter().map(|file| file.path).collect()));
-            }
-            if git.is("push") && source.contains("request.branch") {
-                let first = pushes::destinations(&git, call)?.into_iter().next();
-                facts.extend(first.map(|it| ("branch", json!(it.branch))));
             }
         }
         facts.extend(hit.facts.iter().cloned());
@@ -132,8 +159,13 @@ impl Scope {
 
 const NO_FOLDER: &str = "its folder is only known at run time";
 
-fn answer(is_so: bool) -> Match {
-    if is_so { Match::Yes } else { Match::No }
+/// A field that the condition reads, and of which not even the start is known.
+fn unknown_field(source: &str, request: &Value) -> Option<&'static str> {
+    let mark = unknown::shown(unknown::ANY);
+    ["branch", "message", "host"].into_iter().find(|field| {
+        let text = request.get(field).and_then(Value::as_str).unwrap_or_default();
+        text.starts_with(&mark) && source.contains(&format!("request.{field}"))
+    })
 }
 
 /// Where the thing is done: where its file is, else where its command acts.

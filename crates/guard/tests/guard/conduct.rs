@@ -593,3 +593,23 @@ fn a_condition_reads_the_request() {
         &[(Deny, &["pytest -q"]), (Ask, &["pytest $FILE"]), (Allow, &["pytest a.py"])],
     );
 }
+
+#[test]
+fn a_condition_sees_each_branch_of_a_push_and_asks_about_what_it_cannot_see() {
+    expect(
+        "run: [git push], when: \"request.branch == 'main'\"",
+        &[
+            (Deny, &["git push origin work main", "git push --all", "git push origin $B main"]),
+            (Ask, &["git push origin $B"]),
+            (Allow, &["git push", "git push --tags", "git push origin a \"fix/$NAME\""]),
+        ],
+    );
+    expect(
+        "run: [git commit], when: \"request.message.startsWith('wip')\"",
+        &[(Ask, &["git commit -m \"$MESSAGE\""]), (Allow, &["git commit -m \"Bump to $V\""])],
+    );
+    expect(
+        "fetch: ['*'], when: \"request.host == 'example.com'\"",
+        &[(Ask, &["curl \"$URL\""]), (Allow, &["curl https://example.net/$ID"])],
+    );
+}
