@@ -1,6 +1,6 @@
 //! What a commit would hold: the index, as the line's own `add` and `reset` leave it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use gatewright_rules::glob::Glob;
@@ -11,7 +11,7 @@ use super::place::WILDCARDS;
 use super::{Change, Delta, Hit, Match};
 
 /// Each file that the line itself writes costs a question to git.
-const MAX_WRITTEN: usize = 32;
+const MAX_ASKED: usize = 32;
 
 pub struct Commit {
     pub top: PathBuf,
@@ -24,7 +24,7 @@ pub struct Held {
     pub is_removed: bool,
     /// Whether it goes in as it is on disk, and not as the index has it.
     pub is_from_disk: bool,
-    /// `Maybe` where it is staged by a word that is only known at run time.
+    /// `Maybe` where it is staged by a word that is only known at run time, or may be ignored.
     pub certainty: Match,
 }
 
@@ -87,11 +87,18 @@ struct Index<'a> {
     top: &'a Path,
     staged: BTreeMap<String, Held>,
     unstaged: BTreeMap<String, Delta>,
+    /// The written files that git was not asked about, and may ignore.
+    doubtful: HashSet<String>,
 }
 
 impl<'a> Index<'a> {
     fn new(top: &'a Path, call: Call, commit: &Git) -> Result<Self, String> {
-        let mut index = Self { top, staged: BTreeMap::new(), unstaged: BTreeMap::new() };
+        let mut index = Self {
+            top,
+            staged: BTreeMap::new(),
+            unstaged: BTreeMap::new(),
+            doubtful: HashSet::new(),
+        };
         for Change { path, staged, unstaged } in call.around.changes(top)?.iter() {
             if *staged != Delta::Same {
                 index.stage(path, *staged, *unstaged == Delta::Same, Match::Yes);
@@ -102,14 +109,26 @@ impl<'a> Index<'a> {
         }
         let earlier = call.effects.touches.iter().take(commit.run.touches.start);
         let written = earlier.filter(|it| it.is_sure_change() && !it.path.contains(WILDCARDS));
-        for touch in written.take(MAX_WRITTEN) {
+        let mut asked = 0;
+        for touch in written {
             let Some(path) = within(top, &touch.path) else { continue };
-            let delta = match () {
-                () if touch.removes => Delta::Removed,
-                () if Path::new(&touch.path).is_dir() => continue,
-                () if call.around.is_committed(top, &path) => Delta::Written,
-                () if call.around.is_ignored(top, &path) => continue,
-                () => Delta::Untracked,
+            let is_listed = index.unstaged.get(&path).is_some_and(|old| *old != Delta::Removed);
+            let delta = if touch.removes {
+                Delta::Removed
+            } else if is_listed || Path::new(&touch.path).is_dir() {
+                continue;
+            } else if asked == MAX_ASKED {
+                index.doubtful.insert(path.clone());
+                Delta::Written
+            } else {
+                asked += 1;
+                if call.around.is_committed(top, &path) {
+                    Delta::Written
+                } else if call.around.is_ignored(top, &path) {
+                    continue;
+                } else {
+                    Delta::Untracked
+                }
             };
             index.unstaged.insert(path, delta);
         }
@@ -125,7 +144,8 @@ impl<'a> Index<'a> {
 
     fn add(&mut self, paths: &Pathspec, takes_untracked: bool) {
         for (path, delta) in self.unstaged.clone() {
-            let certainty = paths.holds(&path);
+            let most = if self.doubtful.contains(&path) { Match::Maybe } else { Match::Yes };
+            let certainty = paths.holds(&path).min(most);
             if certainty != Match::No && (takes_untracked || delta != Delta::Untracked) {
                 self.stage(&path, delta, true, certainty);
             }
@@ -205,12 +225,16 @@ impl Pathspec {
                         .iter()
                         .any(|it| Glob::text(it).matches(path))
         };
-        match () {
-            () if self.excluded.iter().any(fits) => Match::No,
-            () if self.wanted.iter().any(fits) => Match::Yes,
-            () if self.has_unknown => Match::Maybe,
-            () if self.wanted.is_empty() => Match::Yes,
-            () => Match::No,
+        if self.excluded.iter().any(fits) {
+            Match::No
+        } else if self.wanted.iter().any(fits) {
+            Match::Yes
+        } else if self.has_unknown {
+            Match::Maybe
+        } else if self.wanted.is_empty() {
+            Match::Yes
+        } else {
+            Match::No
         }
     }
 }

@@ -613,3 +613,10 @@ fn a_condition_sees_each_branch_of_a_push_and_asks_about_what_it_cannot_see() {
         &[(Ask, &["curl \"$URL\""]), (Allow, &["curl https://example.net/$ID"])],
     );
 }
+
+#[test]
+fn a_banned_file_is_not_lost_among_many_that_the_line_writes() {
+    let many: String = (0..40).map(|number| format!(" f{number}")).collect();
+    let after = |last: &str| format!("touch{many} {last} && git add -A && git commit -m x");
+    expect("commit: [dist/]", &[(Ask, &[&after("dist/a")]), (Allow, &[&after("src/a")])]);
+}
