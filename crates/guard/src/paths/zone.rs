@@ -163,13 +163,16 @@ fn project_zone(relative: &str, added: &[Knowledge]) -> Zone {
 /// Whether the path, which may be a glob, is the entry itself.
 fn is_entry(path: &str, entry: &str) -> bool {
     let same = |(glob, own)| glob != "**" && (could_match(glob, own) || glob::matches(own, glob));
-    parts(path).count() == parts(entry).count() && parts(path).zip(parts(entry)).all(same)
+    parts(path).zip(parts(entry)).all(same) && parts(path).count() == parts(entry).count()
 }
 
 /// Whether some run of the path's parts is an entry of the list, such as `dist` or `.yarn/cache`.
 fn has_part(path: &str, added: &[Knowledge], list: fn(&Paths) -> &Words) -> bool {
     let names: Vec<&str> = parts(path).collect();
     knowledge::paths(added, list).any(|entry| {
+        if !entry.contains('/') {
+            return names.iter().any(|name| glob::matches(entry, name));
+        }
         let same = |run: &[&str]| parts(entry).zip(run).all(|(own, name)| glob::matches(own, name));
         let length = parts(entry).count();
         length > 0 && names.windows(length).any(same)

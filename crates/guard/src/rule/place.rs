@@ -30,6 +30,8 @@ pub struct Place {
     /// The folder that `parts` start from.
     base: String,
     parts: Vec<String>,
+    /// The glob that its files fit, from `base`.
+    pattern: String,
     /// A name without a slash counts at any depth.
     is_name: bool,
     /// Whether a formatter's walk through a folder counts as changing it.
@@ -55,11 +57,14 @@ impl Place {
             (_, Some(rest)) => (String::new(), rest),
             _ => (root.to_string_lossy().into_owned(), written),
         };
+        let (parts, is_name) = (split(rest), !written.contains('/'));
+        let lead: &[&str] = if is_name { &["**"] } else { &[] };
         Self {
             written: written.to_owned(),
             base: base.trim_end_matches('/').to_owned(),
-            parts: split(rest).into_iter().map(str::to_owned).collect(),
-            is_name: !written.contains('/'),
+            pattern: [lead, &parts, &["**"]].concat().join("/"),
+            parts: parts.into_iter().map(str::to_owned).collect(),
+            is_name,
             minds_formatting: true,
             target: OnceLock::new(),
         }
@@ -198,13 +203,11 @@ impl Place {
     fn holds(&self, path: &str) -> bool {
         let inside =
             path.strip_prefix(&self.base).filter(|rest| rest.is_empty() || rest.starts_with('/'));
-        let names = match inside {
-            Some(rest) => split(rest),
-            None if self.is_name => path.rsplit('/').take(1).collect(),
-            None => return false,
-        };
-        let lead: &[&str] = if self.is_name { &["**"] } else { &[] };
-        fits(&[lead, &self.parts(), &["**"]].concat(), &names, true)
+        let glob = Glob::path(&self.pattern).ignoring_case();
+        match inside {
+            Some(rest) => glob.matches(&split(rest).join("/")),
+            None => self.is_name && glob.matches(path.rsplit('/').next().unwrap_or_default()),
+        }
     }
 
     /// Whether the known end of a path points here. Strictly any end could, but a rule that asked

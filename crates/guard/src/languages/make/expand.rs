@@ -25,7 +25,7 @@ fn built_in(name: &str) -> Option<&'static str> {
 fn arguments(mut text: &str, count: usize) -> Vec<&str> {
     let mut all = Vec::new();
     while all.len() + 1 < count
-        && let Some((first, _, rest)) = split_outside(text, b",")
+        && let Some((first, rest)) = split_outside(text, b',')
     {
         all.push(first);
         text = rest;
@@ -75,6 +75,9 @@ impl Makefile<'_> {
     }
 
     fn resolve(&mut self, inside: &str, depth: usize) -> String {
+        if !inside.bytes().any(|byte| matches!(byte, b' ' | b'\t' | b'$' | b':')) {
+            return self.value(inside, depth);
+        }
         if let Some((name, rest)) = inside.split_once([' ', '\t'])
             && name.chars().all(|c| c.is_ascii_lowercase() || c == '-')
         {
@@ -92,7 +95,7 @@ impl Makefile<'_> {
 
     pub(super) fn value(&mut self, name: &str, depth: usize) -> String {
         match self.variables.get(name).cloned() {
-            Some(variable) if variable.is_expanded => variable.text.to_string(),
+            Some(variable) if variable.is_expanded => String::from(&*variable.text),
             Some(variable) => self.expand(&variable.text, depth + 1),
             None if name == "MAKEFILE_LIST" => String::new(),
             None => {

@@ -104,14 +104,12 @@ fn stem<'w>(pattern: &str, word: &'w str) -> Option<&'w str> {
     }
 }
 
-/// Splits at the first of these characters that is outside any `$(...)`.
-fn split_outside<'t>(text: &'t str, marks: &[u8]) -> Option<(&'t str, u8, &'t str)> {
+/// Splits at the first such character that is outside any `$(...)`.
+fn split_outside(text: &str, mark: u8) -> Option<(&str, &str)> {
     let mut depth = 0_usize;
-    for (at, byte) in text.bytes().enumerate() {
+    for (at, &byte) in text.as_bytes().iter().enumerate() {
         match byte {
-            _ if depth == 0 && marks.contains(&byte) => {
-                return Some((text.get(..at)?, byte, text.get(at + 1..)?));
-            }
+            _ if depth == 0 && byte == mark => return text.get(..at).zip(text.get(at + 1..)),
             b'(' | b'{' => depth += 1,
             b')' | b'}' => depth = depth.saturating_sub(1),
             _ => {}

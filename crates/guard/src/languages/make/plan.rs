@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::{MAX_WORK, Makefile, stem};
 use crate::languages::recipe::{self, Line, Step};
+use crate::syntax::is_name;
 use crate::unknown;
 
 const MAX_DEPTH: usize = 64;
@@ -121,11 +122,13 @@ impl Makefile<'_> {
 
     fn exported_values(&mut self) -> Rc<[(String, String)]> {
         let exports_all = self.exports_all || self.by_target.contains_key(".EXPORT_ALL_VARIABLES");
-        let is_exported = |name: &&String| {
-            self.exported.contains(*name) || exports_all && crate::syntax::is_name(name)
-        };
-        let mut names: Vec<String> = self.variables.keys().filter(is_exported).cloned().collect();
+        let mut names: Vec<String> = self.exported.iter().cloned().collect();
+        names.retain(|name| self.variables.contains_key(name));
+        if exports_all {
+            names.extend(self.variables.keys().filter(|name| is_name(name)).cloned());
+        }
         names.sort();
+        names.dedup();
         names.into_iter().map(|name| (name.clone(), self.value(&name, 0))).collect()
     }
 

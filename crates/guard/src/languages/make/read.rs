@@ -1,5 +1,6 @@
 //! Sorts a Makefile's lines into assignments, conditions and rules.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::{Makefile, Rule, Variable, split_outside};
@@ -41,24 +42,32 @@ fn first_word(text: &str) -> (&str, &str) {
     (word, rest.trim_start())
 }
 
-fn without_comment(line: &str) -> String {
+fn without_comment(line: &str) -> Cow<'_, str> {
+    if !line.bytes().any(|byte| byte == b'#' || byte == b'\\') {
+        return line.trim().into();
+    }
     let mut marks = line.match_indices('#').filter_map(|(at, _)| line.get(..at));
     let is_comment = |before: &&str| {
         !before.ends_with('\\') && before.matches("$(").count() <= before.matches(')').count()
     };
     let kept = marks.find(is_comment).unwrap_or(line);
-    if !kept.contains('\\') {
-        return kept.trim().to_owned();
-    }
-    kept.split("\\\n").map(str::trim).collect::<Vec<_>>().join(" ").replace("\\#", "#")
+    kept.split("\\\n").map(str::trim).collect::<Vec<_>>().join(" ").replace("\\#", "#").into()
 }
 
-/// The name, the operator's first character and the value.
-fn as_assignment(line: &str) -> Option<(&str, Option<char>, &str)> {
-    let (left, _, value) = split_outside(line, b"=")?;
+#[derive(Clone, Copy)]
+struct Assignment<'t> {
+    name: &'t str,
+    /// The operator's first character, unless it is a plain `=`.
+    operator: Option<char>,
+    text: &'t str,
+}
+
+fn as_assignment(line: &str) -> Option<Assignment<'_>> {
+    let (left, value) = split_outside(line, b'=')?;
     let name = left.trim_end_matches([':', '+', '?', '!']);
     let operator = left.get(name.len()..)?.chars().next();
-    split_outside(name, b":;").is_none().then(|| (name.trim(), operator, value.trim_start()))
+    let is_rule = split_outside(name, b':').or_else(|| split_outside(name, b';')).is_some();
+    (!is_rule).then(|| Assignment { name: name.trim(), operator, text: value.trim_start() })
 }
 
 impl Makefile<'_> {
@@ -95,6 +104,9 @@ impl Makefile<'_> {
                 rule.recipe.extend((!is_skipped).then_some(line));
                 continue;
             }
+            if raw.is_empty() || raw.starts_with('#') {
+                continue;
+            }
             self.at = Line { file: Rc::clone(file), number, text: String::new() };
             let line = without_comment(raw);
             let (word, rest) = first_word(line.strip_prefix("override ").unwrap_or(&line));
@@ -122,9 +134,9 @@ impl Makefile<'_> {
                     }
                 }
                 "export" if !rest.starts_with(':') => self.export(rest, is_doubtful),
-                _ if as_assignment(&line).is_some() => {
+                _ if let Some(assignment) = as_assignment(&line) => {
                     open_rule = None;
-                    self.assign(&line, is_doubtful);
+                    self.apply(assignment, is_doubtful);
                     if line.starts_with(".RECIPEPREFIX") {
                         prefix = self.value(".RECIPEPREFIX", 0).chars().next().unwrap_or('\t');
                     }
@@ -140,9 +152,7 @@ impl Makefile<'_> {
             (self.value(name.trim(), 0), String::new())
         } else {
             let (left, right) = match rest.strip_prefix('(') {
-                Some(inside) => {
-                    split_outside(inside.strip_suffix(')')?, b",").map(|s| (s.0, s.2))?
-                }
+                Some(inside) => split_outside(inside.strip_suffix(')')?, b',')?,
                 None => {
                     let (left, right) = rest.get(1..)?.split_once(rest.chars().next()?)?;
                     (left, right.trim().trim_matches(['"', '\'']))
@@ -169,7 +179,7 @@ impl Makefile<'_> {
 
     fn export(&mut self, rest: &str, is_doubtful: bool) {
         self.exports_all |= rest.is_empty();
-        let names = self.expand(as_assignment(rest).map_or(rest, |(name, ..)| name), 0);
+        let names = self.expand(as_assignment(rest).map_or(rest, |own| own.name), 0);
         self.exported.extend(names.split_whitespace().map(str::to_owned));
         self.assign(rest, is_doubtful);
     }
@@ -180,14 +190,21 @@ impl Makefile<'_> {
         line: &str,
         is_doubtful: bool,
     ) -> Option<(String, Option<Variable>)> {
-        let (name, operator, text) = as_assignment(line)?;
+        self.apply(as_assignment(line)?, is_doubtful)
+    }
+
+    fn apply(
+        &mut self,
+        Assignment { name, operator, text }: Assignment,
+        is_doubtful: bool,
+    ) -> Option<(String, Option<Variable>)> {
         let overrides = name.starts_with("override ");
-        let name =
-            self.expand(name.trim_start_matches("override ").trim_start_matches("export "), 0);
+        let name = name.strip_prefix("override ").unwrap_or(name);
+        let name = self.expand(name.strip_prefix("export ").unwrap_or(name), 0);
         let earlier = self.variables.get(&name).cloned();
-        let is_set = earlier.is_some() || self.around.variable(&name).is_some();
+        let is_set = || earlier.is_some() || self.around.variable(&name).is_some();
         if earlier.as_ref().is_some_and(|old| old.is_fixed && !overrides)
-            || operator == Some('?') && is_set
+            || operator == Some('?') && is_set()
         {
             return None;
         }
@@ -217,7 +234,7 @@ impl Makefile<'_> {
 
     /// Gives the rule's number, if the line is one.
     fn add_rule(&mut self, line: &str, depth: usize) -> Option<usize> {
-        let Some((targets, _, rest)) = split_outside(line, b":") else {
+        let Some((targets, rest)) = split_outside(line, b':') else {
             // As for a line that is only `$(eval ...)`.
             self.expand(line, depth);
             return None;
@@ -230,7 +247,7 @@ impl Makefile<'_> {
             return None;
         }
         let mut rule = Rule::default();
-        let (rest, _, inline) = split_outside(rest, b";").unwrap_or((rest, 0, ""));
+        let (rest, inline) = split_outside(rest, b';').unwrap_or((rest, ""));
         rule.recipe
             .extend((!inline.is_empty()).then(|| Line { text: inline.into(), ..self.at.clone() }));
         let rest = self.expand(rest, 0);
