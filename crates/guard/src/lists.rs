@@ -7,6 +7,7 @@ use crate::{Options, Risk, unknown};
 
 const SYSTEM_FOLDERS: &[&str] = &["/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/local/bin/"];
 
+/// Split as a shell would, or at spaces if a quote is left open.
 pub fn words(entry: &str) -> Vec<String> {
     shlex::split(entry).unwrap_or_else(|| entry.split_whitespace().map(String::from).collect())
 }

@@ -24,6 +24,11 @@ pub fn is_mark(character: char) -> bool {
     is_open(character) || NAME.starts_with(character)
 }
 
+/// Whether the text may stand for any number of paths or words, by a `*` or an open mark.
+pub fn is_vague(text: &str) -> bool {
+    text.contains(|character| character == '*' || is_open(character))
+}
+
 /// Whether a word with marks in it could turn out to be this text.
 pub fn may_be(word: &str, text: &str) -> bool {
     word.contains(is_open) && gatewright_rules::glob::matches(&word.replace(is_mark, "*"), text)

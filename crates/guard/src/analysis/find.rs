@@ -4,7 +4,7 @@ use gatewright_rules::glob;
 
 use super::Analysis;
 use super::call::Invocation;
-use crate::knowledge::{self, Arguments};
+use crate::knowledge::Arguments;
 use crate::paths::Access;
 
 /// Stands for empty files and folders, whose loss costs nothing. It is listed as disposable.
@@ -119,12 +119,9 @@ impl Analysis<'_> {
 
     pub(super) fn fd(&mut self, Invocation { name, arguments, state, .. }: Invocation) -> String {
         let mut halves = arguments.splitn(2, |word| glob::matches_any("-x|-X|--exec*", word));
-        let program = knowledge::programs(name, &[]).first().copied();
-        let own = Arguments::new(halves.next().unwrap_or_default(), program);
-        let extensions =
-            own.options.iter().filter(|o| matches!(o.name.as_str(), "-e" | "--extension"));
+        let own = Arguments::of_program(name, halves.next().unwrap_or_default());
         let mut names: Vec<_> =
-            extensions.filter_map(|o| Some(format!("*.{}", o.value?))).collect();
+            own.values("-e|--extension").iter().map(|extension| format!("*.{extension}")).collect();
         if names.is_empty() {
             let regex = own.rest(0).next().unwrap_or_default();
             let pattern = regex.replace(['^', '$', '\\'], "");

@@ -7,7 +7,6 @@ use gatewright_rules::glob::{self, Glob};
 use serde_json::Value;
 
 use super::Analysis;
-use super::runners::{has, values};
 use super::state::State;
 use crate::knowledge::Arguments;
 use crate::languages::recipe::{self, Line, Step};
@@ -75,12 +74,12 @@ impl Analysis<'_> {
         arguments: &Arguments,
         mut state: State,
     ) {
-        for directory in values(arguments, "--prefix|-C|--cwd|--dir") {
+        for directory in arguments.values("--prefix|-C|--cwd|--dir") {
             state.directory = state.resolve(directory);
         }
         let selects = if program == "npm" { "-w|--workspace" } else { "-F|--filter" };
-        let mut filters: Vec<&str> = values(arguments, selects).collect();
-        filters.extend(has(arguments, "-r|--recursive|--workspaces|-ws").then_some("*"));
+        let mut filters: Vec<&str> = arguments.values(selects);
+        filters.extend(arguments.has("-r|--recursive|--workspaces|-ws").then_some("*"));
         let mut operands: Vec<&str> = arguments.rest(0).collect();
         let mut first = 0;
         // As in `npm --loglevel warn run build`.
@@ -115,14 +114,14 @@ impl Analysis<'_> {
         if program == "npm" {
             passed = arguments.rest(first + 1).map(str::to_owned).collect();
         }
-        let is_bare = has(arguments, "--ignore-scripts");
+        let is_bare = arguments.has("--ignore-scripts");
         for package in self.packages(&filters, &state) {
             let steps = match (script, operands.get(first..).unwrap_or_default()) {
                 (Some(script), _) if is_bare => package.step(script, &passed).into_iter().collect(),
                 (Some(script), _) => package.steps(script, &passed),
                 // With a package's name, it installs that and runs none of the project's scripts.
                 (None, ["install" | "i", _, ..] | ["version"] | []) => Vec::new(),
-                (None, _) if is_bare || has(arguments, "-g|--global") => Vec::new(),
+                (None, _) if is_bare || arguments.has("-g|--global") => Vec::new(),
                 (None, [word, ..]) => {
                     let cycle = LIFE_CYCLES.iter().filter(|(own, _)| glob::matches_any(own, word));
                     cycle
@@ -139,7 +138,7 @@ impl Analysis<'_> {
     pub(super) fn script_runner(&mut self, program: &str, arguments: &Arguments, state: State) {
         let operands = arguments.rest(0);
         let (names, filters): (Vec<&str>, Vec<&str>) = match program {
-            "node" => (values(arguments, "--run").collect(), Vec::new()),
+            "node" => (arguments.values("--run"), Vec::new()),
             "concurrently" => {
                 let named = operands.filter_map(|word| word.split_once(':'));
                 (
@@ -151,7 +150,7 @@ impl Analysis<'_> {
                 )
             }
             "turbo" | "lerna" => {
-                let filters: Vec<&str> = values(arguments, "-F|--filter|--scope").collect();
+                let filters: Vec<&str> = arguments.values("-F|--filter|--scope");
                 (operands.collect(), if filters.is_empty() { vec!["*"] } else { filters })
             }
             _ => (operands.collect(), Vec::new()),

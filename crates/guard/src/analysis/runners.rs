@@ -47,19 +47,6 @@ impl Surroundings for Project<'_, '_> {
     }
 }
 
-pub(super) fn values<'a>(
-    arguments: &'a Arguments,
-    names: &'a str,
-) -> impl Iterator<Item = &'a str> {
-    let named =
-        arguments.options.iter().filter(move |option| glob::matches_any(names, &option.name));
-    named.filter_map(|option| option.value)
-}
-
-pub(super) fn has(arguments: &Arguments, names: &str) -> bool {
-    arguments.options.iter().any(|option| glob::matches_any(names, &option.name))
-}
-
 impl Analysis<'_> {
     /// Follows whatever a task runner or a package manager would take from the project's files.
     pub(super) fn follow_runner(&mut self, call: Invocation) {
@@ -74,14 +61,14 @@ impl Analysis<'_> {
         let programs = knowledge::programs(call.name, &[]);
         let fullest = programs.into_iter().min_by_key(|program| Reverse(program.values.0.len()));
         let arguments = Arguments::new(call.arguments, fullest);
-        if call.state.machine.local && !has(&arguments, "--help|--version") {
+        if call.state.machine.local && !arguments.has("--help|--version") {
             let key = format!("{} {} {:?}", call.state.directory, call.name, call.arguments);
             self.within(key, |this| follow(this, call.name, &arguments, call.state.child()));
         }
     }
 
     fn make(&mut self, _: &str, arguments: &Arguments, mut state: State) {
-        for directory in values(arguments, "-C|--directory") {
+        for directory in arguments.values("-C|--directory") {
             state.directory = state.resolve(directory);
         }
         let inherited = state.get(OVERRIDES).and_then(|line| shlex::split(&line.concat()));
@@ -95,16 +82,20 @@ impl Analysis<'_> {
         }
         let mut project = Project { analysis: self, state: &state };
         let mut makefile = Makefile::new(&mut project, &state.directory, &assignments, &goals);
-        let named: Vec<&str> = values(arguments, "-f|--file|--makefile").collect();
+        let named = arguments.values("-f|--file|--makefile");
         for file in &named {
             makefile.include(file, 0);
         }
         if named.is_empty() {
-            ["GNUmakefile", "makefile", "Makefile"].iter().find(|name| makefile.include(name, 0));
+            for name in ["GNUmakefile", "makefile", "Makefile"] {
+                if makefile.include(name, 0) {
+                    break;
+                }
+            }
         }
         let only_prints =
-            has(arguments, "-n|--dry-run|--just-print|--recon|-q|--question|-t|--touch");
-        let steps = makefile.plan(&goals, has(arguments, "-B|--always-make"), only_prints);
+            arguments.has("-n|--dry-run|--just-print|--recon|-q|--question|-t|--touch");
+        let steps = makefile.plan(&goals, arguments.has("-B|--always-make"), only_prints);
         self.follow_steps(&steps, &state);
     }
 
@@ -117,8 +108,7 @@ impl Analysis<'_> {
             return;
         }
         let mut words = arguments.words.get(start..).unwrap_or_default().to_vec();
-        if has(arguments, "--set")
-            && let Some(name) = values(arguments, "--set").next()
+        if let Some(name) = arguments.values("--set").first()
             && let Some(value) = words.first_mut()
         {
             *value = format!("{name}={value}");

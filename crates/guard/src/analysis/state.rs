@@ -99,10 +99,7 @@ impl State {
             "USER" | "LOGNAME" => self.machine.home.rsplit('/').next()?,
             "SHELL" | "BASH" => "/bin/bash",
             "#" if let Some(all) = self.variables.get("@")
-                && !all
-                    .values
-                    .iter()
-                    .any(|word| word.contains(|c| c == '*' || unknown::is_open(c))) =>
+                && !all.values.iter().any(|word| unknown::is_vague(word)) =>
             {
                 &all.values.len().to_string()
             }

@@ -1,5 +1,6 @@
 //! Writes down what a command line would do, for rules to look over.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::call::Invocation;
@@ -129,17 +130,15 @@ impl Analysis<'_> {
         mark: Mark,
     ) {
         let traced = self.effects.touches.get(mark.touches..).unwrap_or_default();
-        let traced: std::collections::HashSet<String> =
-            traced.iter().map(|touch| touch.path.clone()).collect();
-        let mut is_left_out = false;
+        let traced: HashSet<String> = traced.iter().map(|touch| touch.path.clone()).collect();
+        let mut previous = "";
         for word in words {
             // As in `--exclude=.env` and `--ignore .env`.
-            let leaves_out = word.starts_with("--exclude") || word.starts_with("--ignore");
-            if std::mem::replace(
-                &mut is_left_out,
-                matches!(word.as_str(), "--exclude" | "--ignore"),
-            ) || leaves_out
-            {
+            let is_left_out = matches!(previous, "--exclude" | "--ignore")
+                || word.starts_with("--exclude")
+                || word.starts_with("--ignore");
+            previous = word;
+            if is_left_out {
                 continue;
             }
             // As in `--env-file=.env`, `-d @.env` and `HEAD:.env`.
@@ -168,17 +167,9 @@ impl Analysis<'_> {
         }
         let Manner { is_tree, removes, is_known, is_stated } = manner;
         let is_open = typed.contains(unknown::is_open);
-        // A script's `rm "$file"` could be any file, which is no reason to ask.
-        let is_adrift = |start: &str| start.contains(|c| c == '*' || unknown::is_open(c));
         let is_in_script = self.is_in_script();
-        let may_be_any = is_in_script
-            && !typed.starts_with('/')
-            && (is_adrift(&state.directory)
-                || typed.trim_start_matches("./").starts_with(unknown::is_open))
-            || is_in_script
-                && typed
-                    .strip_prefix(&state.machine.project)
-                    .is_some_and(|rest| rest.trim_start_matches('/').starts_with(unknown::is_open));
+        // A script's `rm "$file"` could be any file, which is no reason to ask.
+        let may_be_any = is_in_script && may_be_any_file(typed, state);
         let is_known = is_known && !self.is_guessing;
         let mut add = |path, is_certain, start| {
             let (source, origin) = (Rc::clone(&self.source), self.scripts.origin.clone());
@@ -210,6 +201,17 @@ impl Analysis<'_> {
         } else if let Some(end) = end_after_unknown_start(typed, state) {
             add(format!("{ANYWHERE}{end}"), false, Start::Unknown);
         }
+    }
+}
+
+/// Whether nothing is known of where the path starts, but perhaps that it is in the project.
+fn may_be_any_file(typed: &str, state: &State) -> bool {
+    if typed.starts_with('/') {
+        let inside = typed.strip_prefix(&state.machine.project);
+        inside.is_some_and(|rest| rest.trim_start_matches('/').starts_with(unknown::is_open))
+    } else {
+        unknown::is_vague(&state.directory)
+            || typed.trim_start_matches("./").starts_with(unknown::is_open)
     }
 }
 

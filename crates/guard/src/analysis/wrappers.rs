@@ -6,9 +6,9 @@ use gatewright_rules::words::shell_line;
 use super::Analysis;
 use super::call::Invocation;
 use super::state::State;
-use crate::knowledge::{self, Arguments, Language};
+use crate::knowledge::{Arguments, Language};
 use crate::paths::Machine;
-use crate::{Risk, unknown};
+use crate::{Risk, lists, unknown};
 
 const SHELLS: &str = "sh|bash|zsh|dash|ash|ksh|mksh|fish|csh|tcsh|rbash";
 
@@ -117,7 +117,7 @@ impl Analysis<'_> {
         &mut self,
         Invocation { arguments, state, input, .. }: Invocation,
     ) {
-        let sorted = Arguments::new(arguments, knowledge::programs("git", &[]).first().copied());
+        let sorted = Arguments::of_program("git", arguments);
         let (own, rest) = arguments.split_at(sorted.position_of(0));
         let Some((name, rest)) = rest.split_first() else { return };
         if glob::matches_any(GIT_COMMANDS, name) {
@@ -143,8 +143,7 @@ impl Analysis<'_> {
     }
 
     fn xargs(&mut self, Invocation { name, arguments, state, input }: Invocation) -> String {
-        let program = knowledge::programs(name, &[]).first().copied();
-        let sorted = Arguments::new(arguments, program);
+        let sorted = Arguments::of_program(name, arguments);
         let start = sorted.position_of(0);
         let own = |names| {
             let mut options = sorted.options.iter().filter(|option| option.position < start);
@@ -163,9 +162,7 @@ impl Analysis<'_> {
         if placeholder.is_some() || name == "parallel" {
             items.extend(input.lines().map(|line| line.trim().to_owned()));
         } else {
-            let input = input.replace('\0', " ");
-            let split = || input.split_whitespace().map(String::from).collect();
-            items.extend(shlex::split(&input).unwrap_or_else(split));
+            items.extend(lists::words(&input.replace('\0', " ")));
         }
         if items.is_empty() {
             items.push(unknown::ANY.to_owned());

@@ -1,6 +1,8 @@
 //! Sorts a command's arguments into options and operands, as most programs do.
 
-use super::Program;
+use gatewright_rules::glob;
+
+use super::{Program, built_in};
 
 pub struct Arguments<'a> {
     /// Everything after the program's name.
@@ -33,6 +35,11 @@ impl<'a> Arguments<'a> {
     pub fn new(words: &'a [String], program: Option<&Program>) -> Self {
         let values = program.map(|program| program.values.0.as_slice()).unwrap_or_default();
         Self::sort(words, values, program)
+    }
+
+    /// As the first built-in entry about the program of this name reads them.
+    pub fn of_program(name: &str, words: &'a [String]) -> Self {
+        Self::new(words, built_in::programs(name).first().copied())
     }
 
     /// `values` are the options that take one.
@@ -96,6 +103,17 @@ impl<'a> Arguments<'a> {
             }
         }
         false
+    }
+
+    /// Whether any of `-a|--all` is given.
+    pub fn has(&self, names: &str) -> bool {
+        self.options.iter().any(|option| glob::matches_any(names, &option.name))
+    }
+
+    /// The values that any of `-m|--message` is given, in order.
+    pub fn values(&self, names: &str) -> Vec<&'a str> {
+        let named = self.options.iter().filter(|option| glob::matches_any(names, &option.name));
+        named.filter_map(|option| option.value).collect()
     }
 
     /// An option's value, or the word after it where the option is not known to take one.

@@ -126,25 +126,25 @@ impl Files {
         // A build that clears its own output is not the agent straying from its part of the project.
         let is_by_tool =
             touch.origin.is_some() || touch.sweep.is_some() && touch.usage == Usage::Change;
-        if is_by_tool && (self.by_hand || place.is_broad()) {
+        if is_by_tool && (self.by_hand || place.is_whole_base()) {
             return None;
         }
         let is_known = touch.start == Start::Known;
         // Any word could name a file of the project, and a rule that asked about each would nag.
         let is_guess = !touch.is_certain && is_known && !touch.path.contains('*');
-        if place.is_broad()
+        if place.is_whole_base()
             && (touch.is_phantom() || is_guess && self.kind != Some(FileKind::Generated))
             || is_known && self.spare(&touch.path)
-            || !is_known && self.kind.is_some() && place.is_broad()
+            || !is_known && self.kind.is_some() && place.is_whole_base()
         {
             return None;
         }
         let reach =
             place.reach_among(touch, &|path| !self.spare(path) && self.is_of_kind(path, around));
         let own = || within(&self.root, &touch.path).filter(|it| !it.is_empty());
-        let name = match (place.is_broad() || !self.spared.is_empty()) && is_known {
+        let name = match (place.is_whole_base() || !self.spared.is_empty()) && is_known {
             true => own().unwrap_or_else(|| touch.path.clone()),
-            false if place.is_broad() => "a file that is only known at run time".to_owned(),
+            false if place.is_whole_base() => "a file that is only known at run time".to_owned(),
             false => place.name().to_owned(),
         };
         (reach != Reach::No).then(|| touch_hit(touch, reach, &name))

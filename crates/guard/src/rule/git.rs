@@ -65,7 +65,10 @@ impl<'a> Git<'a> {
                 "-C" => folder = words.next().and_then(|to| resolve(folder.as_ref()?, to)),
                 "-c" => settings.extend(words.next().and_then(|pair| pair.split_once('='))),
                 "-R" | "--repo" | "--namespace" => drop(words.next()),
-                "--git-dir" | "--work-tree" => folder = words.next().and(None),
+                "--git-dir" | "--work-tree" => {
+                    words.next();
+                    folder = None;
+                }
                 word if word.starts_with("--git-dir=") || word.starts_with("--work-tree=") => {
                     folder = None;
                 }
@@ -97,12 +100,11 @@ impl<'a> Git<'a> {
 
     /// Whether any of `-a|--all` is given.
     pub fn has(&self, names: &str) -> bool {
-        self.arguments.options.iter().any(|option| glob::matches_any(names, &option.name))
+        self.arguments.has(names)
     }
 
     pub fn values(&self, names: &str) -> Vec<&'a str> {
-        let named = self.arguments.options.iter().filter(|it| glob::matches_any(names, &it.name));
-        named.filter_map(|option| option.value).collect()
+        self.arguments.values(names)
     }
 
     pub fn operands(&self) -> Vec<&'a str> {

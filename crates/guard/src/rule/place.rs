@@ -88,11 +88,6 @@ impl Place {
         Path::new(&format!("{}/{}", self.base, self.parts.join("/"))).exists()
     }
 
-    /// Whether it is a whole project, or the whole machine.
-    pub(super) fn is_broad(&self) -> bool {
-        self.parts.iter().all(|part| part == "*" || part == "**")
-    }
-
     /// Whether the file is in it, under its own path or that of a link's target.
     pub(super) fn covers(&self, path: &str) -> bool {
         self.holds(path) || self.target().is_some_and(|target| target.holds(path))

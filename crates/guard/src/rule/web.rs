@@ -50,12 +50,16 @@ impl Hosts {
         let is_loopback = glob::matches_any("localhost|*.localhost|0.0.0.0|[::1]", &host)
             || host.parse::<std::net::Ipv4Addr>().is_ok_and(|address| address.is_loopback());
         let is_local = host.is_empty() || is_loopback && !self.named.contains(&host);
-        let (certainty, verb) = match () {
-            () if is_local || is_among(&self.except) => (Match::No, ""),
-            () if host.contains(unknown::is_mark) => (Match::Maybe, "may fetch"),
-            () if is_among(&self.named) => (Match::Yes, "fetches"),
-            () => (Match::No, ""),
+        let certainty = if is_local || is_among(&self.except) {
+            Match::No
+        } else if host.contains(unknown::is_mark) {
+            Match::Maybe
+        } else if is_among(&self.named) {
+            Match::Yes
+        } else {
+            Match::No
         };
+        let verb = if certainty == Match::Yes { "fetches" } else { "may fetch" };
         let host = unknown::shown(&host);
         Hit::new(certainty, format!("{subject} {verb} from {host}")).with("host", host)
     }
@@ -70,7 +74,7 @@ fn addresses(run: &Run) -> Vec<String> {
             !word.starts_with(['.', '/']) && !word.contains('=') && host_of(word).contains('.');
         word.contains("://") || is_bare_host || !is_doubtful && word.starts_with(unknown::is_open)
     };
-    let given = arguments.options.iter().filter(|it| it.name == "--url").filter_map(|it| it.value);
+    let given = arguments.values("--url");
     let is_last = |place| arguments.operands.last().is_some_and(|last| last.position == place);
     let operands = arguments.operands.iter();
     let operands = operands.filter(|it| is_address(it.text, it.doubtful && !is_last(it.position)));

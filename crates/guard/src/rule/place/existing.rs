@@ -14,7 +14,7 @@ impl Place {
         Path::new(if self.base.is_empty() { "/" } else { &self.base })
     }
 
-    /// Whether it is all of that folder.
+    /// Whether it is all of that folder: a whole project, or the whole machine.
     pub fn is_whole_base(&self) -> bool {
         self.parts.iter().all(|part| matches!(part.as_str(), "*" | "**"))
     }
