@@ -33,10 +33,9 @@ impl Analysis<'_> {
     pub(super) fn script(
         &mut self,
         script: &Script,
-        states: Vec<State>,
+        mut states: Vec<State>,
         io: &mut Streams,
     ) -> Vec<State> {
-        let mut states = states;
         let mut exited = false;
         let start = self.order.passed.len();
         self.order.implied.clear();
@@ -187,43 +186,11 @@ impl Analysis<'_> {
                 io.output = self.capture(body, &state, io.input);
                 vec![state]
             }
-            Kind::If { arms, otherwise } => {
-                let (mut ends, mut remaining) = (Vec::new(), vec![state]);
-                for (condition, body) in arms {
-                    let tested = self.condition(condition, remaining, io);
-                    let (passed, failed) = split(&tested, true);
-                    let is_decided = self.is_in_script();
-                    let or_tested = |side: Vec<_>| {
-                        if side.is_empty() && !is_decided { tested.clone() } else { side }
-                    };
-                    let start = self.order.passed.len();
-                    self.order.go_on();
-                    ends.extend(self.script(body, or_tested(passed), io));
-                    self.order.passed.truncate(start);
-                    remaining = or_tested(failed);
-                }
-                ends.extend(self.script(otherwise, remaining, io));
-                distinct(ends.into_iter().map(|state| state.ending(None)))
-            }
+            Kind::If { arms, otherwise } => self.choose(arms, otherwise, state, io),
             Kind::While { goes_on_after, condition, body } => {
                 self.repeat(state, *goes_on_after, condition, body, io)
             }
-            Kind::For { name, items, body } => {
-                let mut items = self.fields(items, &mut state, io.input);
-                if items.is_empty() {
-                    items.push(unknown::NAME.to_owned());
-                }
-                let (mut states, jumps) = (vec![state], self.branches.jumps.len());
-                for item in &items {
-                    states.iter_mut().for_each(|state| state.set(name, item));
-                    let mut ends = self.script(body, states.clone(), io);
-                    ends.extend(
-                        ["continue", "break"].map(|kind| self.take_jumps(jumps, kind)).concat(),
-                    );
-                    states = distinct(ends.into_iter().chain(states).map(|end| end.ending(None)));
-                }
-                states
-            }
+            Kind::For { name, items, body } => self.iterate(name, items, body, state, io),
             Kind::Case { word, arms } => self.case(word, arms, state, io),
             Kind::Test(words) => {
                 let words: Vec<String> =
@@ -251,6 +218,53 @@ impl Analysis<'_> {
         io.output.push_str(&own.output);
         self.testing = outer;
         if ends.is_empty() { states } else { ends }
+    }
+
+    fn choose(
+        &mut self,
+        arms: &[(Script, Script)],
+        otherwise: &Script,
+        state: State,
+        io: &mut Streams,
+    ) -> Vec<State> {
+        let (mut ends, mut remaining) = (Vec::new(), vec![state]);
+        for (condition, body) in arms {
+            let tested = self.condition(condition, remaining, io);
+            let (passed, failed) = split(&tested, true);
+            let is_decided = self.is_in_script();
+            let or_tested = |side: Vec<_>| {
+                if side.is_empty() && !is_decided { tested.clone() } else { side }
+            };
+            let start = self.order.passed.len();
+            self.order.go_on();
+            ends.extend(self.script(body, or_tested(passed), io));
+            self.order.passed.truncate(start);
+            remaining = or_tested(failed);
+        }
+        ends.extend(self.script(otherwise, remaining, io));
+        distinct(ends.into_iter().map(|state| state.ending(None)))
+    }
+
+    fn iterate(
+        &mut self,
+        name: &str,
+        items: &[Word],
+        body: &Script,
+        mut state: State,
+        io: &mut Streams,
+    ) -> Vec<State> {
+        let mut items = self.fields(items, &mut state, io.input);
+        if items.is_empty() {
+            items.push(unknown::NAME.to_owned());
+        }
+        let (mut states, jumps) = (vec![state], self.branches.jumps.len());
+        for item in &items {
+            states.iter_mut().for_each(|state| state.set(name, item));
+            let mut ends = self.script(body, states.clone(), io);
+            ends.extend(["continue", "break"].map(|kind| self.take_jumps(jumps, kind)).concat());
+            states = distinct(ends.into_iter().chain(states).map(|end| end.ending(None)));
+        }
+        states
     }
 
     fn case(

@@ -11,6 +11,7 @@ mod files;
 mod find;
 mod flow;
 mod functions;
+mod git_aliases;
 mod guesses;
 mod order;
 mod packages;

@@ -1,4 +1,4 @@
-//! Cuts code in other languages than shell into lists of words that patterns can match.
+//! Readers of all but shell: task runners' files, patches, and code that is cut into lists of words.
 
 pub mod just;
 pub mod make;

@@ -2,21 +2,19 @@
 
 const CODEX_HEADERS: [&str; 4] =
     ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
+const DIFF_HEADERS: [&str; 4] = ["+++ ", "--- ", "rename from ", "rename to "];
 
 pub fn paths(patch: &str) -> Vec<&str> {
-    let path = |line| {
-        let line: &str = line;
-        let in_diff = || {
-            let named = ["+++ ", "--- ", "rename from ", "rename to "]
-                .iter()
-                .find_map(|start| line.strip_prefix(start))?;
-            let path = named.split('\t').next()?;
-            path.strip_prefix("a/").or(path.strip_prefix("b/")).or(Some(path))
-        };
-        CODEX_HEADERS
-            .iter()
-            .find_map(|header| line.trim_start().strip_prefix(header))
-            .or_else(in_diff)
-    };
-    patch.lines().filter_map(path).map(str::trim).filter(|path| *path != "/dev/null").collect()
+    patch.lines().filter_map(path_in).map(str::trim).filter(|path| *path != "/dev/null").collect()
+}
+
+fn path_in(line: &str) -> Option<&str> {
+    if let Some(path) =
+        CODEX_HEADERS.iter().find_map(|header| line.trim_start().strip_prefix(header))
+    {
+        return Some(path);
+    }
+    let named = DIFF_HEADERS.iter().find_map(|header| line.strip_prefix(header))?;
+    let path = named.split('\t').next()?;
+    Some(path.strip_prefix("a/").or(path.strip_prefix("b/")).unwrap_or(path))
 }

@@ -93,12 +93,10 @@ pub fn rate(
     let mut place = machine.place(path, added);
     let relative =
         place.path.strip_prefix(&machine.project).and_then(|rest| rest.strip_prefix('/'));
-    let is_tracked = || {
-        access == Access::DeleteTree
-            && machine.is_folder(place.path)
-            && relative.is_some_and(|folder| tracked::holds_tracked_files(&machine.project, folder))
-    };
-    let is_tracked = matches!(place.zone, Zone::Disposable | Zone::Project) && is_tracked();
+    let is_tracked = matches!(place.zone, Zone::Disposable | Zone::Project)
+        && access == Access::DeleteTree
+        && machine.is_folder(place.path)
+        && relative.is_some_and(|folder| tracked::holds_tracked_files(&machine.project, folder));
     if is_tracked {
         place.zone = Zone::Project;
     }
@@ -116,28 +114,37 @@ pub fn rate(
         Zone::Outside => access == Access::DeleteTree && machine.look_at(place.path).is_some(),
         _ => is_tracked && place.source && relative.is_some_and(|folder| !folder.contains('/')),
     };
+    let scope = if place.path == path { "" } else { "the contents of " };
+    let reason = format!("{} {scope}{}, {description}", access.verb(), shown(&place, machine));
+    Rating { risk, reason, is_grave, safer: Vec::from_iter(safer(access, &place, machine)) }
+}
+
+/// The path as a person would write it.
+fn shown(place: &Place, machine: &Machine) -> String {
     let within = |folder: &str| place.path.strip_prefix(folder)?.strip_prefix('/');
-    let shown = match (within(&machine.project), within(&machine.home)) {
+    match (within(&machine.project), within(&machine.home)) {
         _ if place.zone == Zone::Unknown => "a path".to_owned(),
         _ if place.path == machine.home => "~".to_owned(),
         (Some(relative), _) if machine.project != machine.home => relative.to_owned(),
         (_, Some(relative)) => format!("~/{relative}"),
         _ => place.path.to_owned(),
-    };
-    let scope = if place.path == path { "" } else { "the contents of " };
-    let reason = format!("{} {scope}{shown}, {description}", access.verb());
+    }
+}
 
-    let plain = machine.local && !place.path.contains(|c| c == '*' || unknown::is_mark(c));
-    let quoted = if plain { shlex::try_quote(place.path).ok() } else { None };
-    let safer = quoted.and_then(|path| match (access, place.zone) {
+/// A command that does much the same, and can be undone.
+fn safer(access: Access, place: &Place, machine: &Machine) -> Option<String> {
+    if !machine.local || place.path.contains(|c| c == '*' || unknown::is_mark(c)) {
+        return None;
+    }
+    let path = shlex::try_quote(place.path).ok()?;
+    match (access, place.zone) {
         (Access::DeleteTree, Zone::Project) => Some(format!("git rm -r {path}")),
         (Access::Revert, _) => Some(format!("git stash push -- {path}")),
         (Access::Delete | Access::DeleteTree, Zone::Precious | Zone::Outside) => {
             Some(format!("mv {path} {path}.bak"))
         }
         _ => None,
-    });
-    Rating { risk, reason, is_grave, safer: safer.into_iter().collect() }
+    }
 }
 
 fn risk(access: Access, place: &Place, moved_here: bool, machine: &Machine) -> Risk {

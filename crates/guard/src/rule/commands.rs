@@ -45,14 +45,9 @@ impl Commands {
     pub fn new(named: &[String], except: &[String], directly: bool) -> Self {
         let (options, spared): (Vec<_>, Vec<_>) = except.iter().partition(|it| it.starts_with('-'));
         let on_any = |option: &str| {
-            CommandPattern::new(&format!(
-                "* {}",
-                if option.contains(" -") {
-                    option.to_owned()
-                } else {
-                    option.replacen(' ', "=", 1)
-                }
-            ))
+            // `--label bot` is an option and its value, and `-a -m` is two options.
+            let terms = if option.contains(" -") { option } else { &option.replacen(' ', "=", 1) };
+            CommandPattern::new(&format!("* {terms}"))
         };
         Self {
             named: named.iter().flat_map(|entry| respelled(entry)).collect(),

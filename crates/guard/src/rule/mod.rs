@@ -9,6 +9,7 @@ mod command;
 mod commands;
 mod commits;
 mod files;
+mod generated;
 mod git;
 mod git_hooks;
 mod messages;

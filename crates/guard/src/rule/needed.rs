@@ -33,11 +33,8 @@ impl Needed {
     }
 
     pub fn is_met_by(&self, run: &Run, folder: &Path) -> bool {
-        let (Some((program, wanted)), given) =
-            (self.words.split_first(), usual(run.name.clone(), run.arguments.clone()))
-        else {
-            return false;
-        };
+        let Some((program, wanted)) = self.words.split_first() else { return false };
+        let given = usual(run.name.clone(), run.arguments.clone());
         let Some((_, given)) = given.split_first().filter(|(name, _)| *name == program) else {
             return false;
         };

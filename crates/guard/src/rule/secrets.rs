@@ -63,7 +63,9 @@ fn added_secret(commit: &Commit, file: &Held, call: Call) -> Option<(Match, usiz
     let lines =
         text.lines().zip(1..).map(|(line, number)| (in_line(line, is_settings), number, line));
     let found: Vec<_> = lines.filter(|(certainty, ..)| *certainty != Match::No).collect();
-    found.first()?;
+    if found.is_empty() {
+        return None;
+    }
     let old = call.around.text(&commit.top, &file.path, Version::Committed).unwrap_or_default();
     let old: HashSet<&str> = old.lines().collect();
     let added = found.into_iter().rev().filter(|(.., line)| !old.contains(line));

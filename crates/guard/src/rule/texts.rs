@@ -67,10 +67,13 @@ pub fn written_by<'a>(git: &Git<'a>, call: Call) -> Vec<Text<'a>> {
     let parts = match git.subcommand.as_str() {
         "commit" => {
             let is_whole = !message().is_empty() && !git.has("--fixup|--squash");
-            let trailers = git
-                .values("--trailer")
-                .into_iter()
-                .map(|it| it.replacen('=', ": ", usize::from(!it.contains(':'))));
+            let trailers = git.values("--trailer").into_iter().map(|trailer| {
+                if trailer.contains(':') {
+                    trailer.to_owned()
+                } else {
+                    trailer.replacen('=', ": ", 1)
+                }
+            });
             let sign_off = git.has("-s|--signoff").then(|| "Signed-off-by: you".to_owned());
             let all = message().into_iter().chain(trailers).chain(sign_off);
             vec![(MessageKind::Commit, all.collect(), is_whole)]
