@@ -7,13 +7,12 @@ use gatewright_guard::effects::{Effects, Run};
 use gatewright_rules::agents::AgentRule;
 use gatewright_rules::{Outcome, World};
 
-use crate::deploys::{self, PAST_THE_GATE};
+use crate::deploys::{self, AT_RUN_TIME, PAST_THE_GATE, UNSEEN_FOLDER};
+use crate::finding::Findings;
 use crate::policies::{InForce, Policies, deploy_root};
 use crate::tools::{self, Decided};
 use crate::world::AgentWorld;
 use crate::{Error, Finding, Source};
-
-type Findings<'a> = Vec<(Option<&'a InForce>, Finding)>;
 
 pub fn review<'a>(policies: &'a Policies, project: &Path, effects: &Effects) -> Findings<'a> {
     let mut findings = Vec::new();
@@ -53,24 +52,19 @@ impl<'a> Call<'a, '_> {
     fn decide(&self, project: &Path) -> Findings<'a> {
         let Self { tool, run, follows_changes, .. } = *self;
         let may_deploy = (tool.deploying)(&run.arguments).is_some();
-        let obstacle = match run.directory() {
-            // The guard knows a wrapper such as Terragrunt by the name of what it wraps.
-            _ if Tool::of(run.program()).is_none() => {
-                let applies = may_deploy || run.arguments.iter().any(|word| word == "apply");
-                return Vec::from_iter(applies.then(|| {
-                    self.own(Outcome::Ask, &format!("runs {}, {PAST_THE_GATE}", run.program()))
-                }));
-            }
-            None => Err("the folder that it runs in cannot be seen"),
-            _ if run.has_unknown_arguments() => Err(AT_RUN_TIME),
-            Some(folder) => Ok(folder),
-        };
-        let folder = match obstacle {
-            Ok(folder) => folder,
-            Err(cause) if may_deploy => {
+        // The guard knows a wrapper such as Terragrunt by the name of what it wraps.
+        if Tool::of(run.program()).is_none() {
+            let applies = may_deploy || run.arguments.iter().any(|word| word == "apply");
+            let does = format!("runs {}, {PAST_THE_GATE}", run.program());
+            return Vec::from_iter(applies.then(|| self.own(Outcome::Ask, &does)));
+        }
+        let folder = match run.directory() {
+            Some(folder) if !run.has_unknown_arguments() => folder,
+            _ if !may_deploy => return Vec::new(),
+            folder => {
+                let cause = if folder.is_some() { AT_RUN_TIME } else { UNSEEN_FOLDER };
                 return [self.bans(project), vec![self.doubt(cause)]].concat();
             }
-            Err(_) => return Vec::new(),
         };
         let root = deploy_root(folder);
         let world = AgentWorld::new(&root, run);
@@ -98,7 +92,7 @@ impl<'a> Call<'a, '_> {
                 vec![self.own(Outcome::Deny, &does)]
             }
             Err(Error::Unreadable(fault)) => {
-                vec![(None, Finding::new(Source::UnreadablePolicy, Outcome::Ask, fault.briefly()))]
+                vec![(None, Finding::unreadable(&fault))]
             }
             Err(other) => vec![self.doubt(&other.to_string())],
         };
@@ -119,11 +113,7 @@ impl<'a> Call<'a, '_> {
         for (found, decision) in decisions {
             for result in decision.rules {
                 let source = self.policies.source(found, &result.id, root);
-                let is_script = found
-                    .rules
-                    .rules
-                    .iter()
-                    .any(|rule| rule.id == result.id && rule.script.is_some());
+                let is_script = found.is_script(&result.id);
                 let most =
                     if result.undecided && !is_in_sight { Outcome::Ask } else { Outcome::Deny };
                 let finding = deploys::finding(source, result, is_script, &self.run.subject());
@@ -154,15 +144,13 @@ impl<'a> Call<'a, '_> {
     }
 
     fn doubt(&self, cause: &str) -> (Option<&'a InForce>, Finding) {
-        self.own(Outcome::Ask, &format!("cannot be checked against the policy: {cause}"))
+        (None, Finding::cannot_check(&self.run.subject(), cause))
     }
 
     fn own(&self, outcome: Outcome, does: &str) -> (Option<&'a InForce>, Finding) {
         (None, Finding::new(Source::DeployGate, outcome, format!("{} {does}", self.run.subject())))
     }
 }
-
-const AT_RUN_TIME: &str = "a value is only known at run time; write it out";
 
 /// Whether the rule holds always, with no condition, exception or step that would lift it.
 fn is_plain(rule: &AgentRule) -> bool {

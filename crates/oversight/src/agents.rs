@@ -9,9 +9,10 @@ use gatewright_hosts::Host;
 use gatewright_rules::Outcome;
 
 use crate::cache::Cache;
-use crate::policies::{InForce, Origin, Policies};
+use crate::finding::Findings;
+use crate::policies::{Origin, Policies};
 use crate::repository::Repositories;
-use crate::{Error, Finding, Source, deploys, safeguards};
+use crate::{Error, Finding, Source, agent_tools, deploys, safeguards};
 
 /// Where an agent works, and where what governs it is kept.
 #[derive(Clone, Debug)]
@@ -48,24 +49,20 @@ impl Oversight {
         policies
     }
 
-    /// The findings, each with the policy that it comes from, if it comes from one. `policies`
-    /// gains those of each place that the call reaches, so that no `cd` sheds one.
+    /// `policies` gains those of each place that the call reaches, so that no `cd` sheds one.
     pub(crate) fn check<'a>(
         &self,
         policies: &'a mut Policies,
         effects: &Effects,
         repositories: &Repositories,
-    ) -> Vec<(Option<&'a InForce>, Finding)> {
+    ) -> Findings<'a> {
         reach(policies, effects);
         policies.lower_deploy_bans();
         let policies = &*policies;
 
         let mut findings = Vec::new();
         for fault in &policies.unreadable {
-            findings.push((
-                None,
-                Finding::new(Source::UnreadablePolicy, Outcome::Ask, fault.briefly()),
-            ));
+            findings.push((None, Finding::unreadable(fault)));
         }
         for found in &policies.found {
             for rule in &found.rules.agent_rules {
@@ -77,7 +74,7 @@ impl Oversight {
             }
         }
         findings.extend(deploys::review(policies, &self.project, effects));
-        findings.extend(crate::agent_tools::review(policies, &self.project, effects));
+        findings.extend(agent_tools::review(policies, &self.project, effects));
 
         let mut check_built_in = |source, rule: Rule| {
             if let Some((outcome, reason)) = rule.check(effects) {

@@ -9,6 +9,7 @@ use gatewright_rules::agents::AgentRule;
 use gatewright_rules::format::RulesFile;
 use gatewright_rules::{Outcome, RuleResult, Status};
 
+use crate::finding::Findings;
 use crate::gates::{self, PROGRAM};
 use crate::policies::{InForce, Origin, Policies, deploy_root};
 use crate::world::AgentWorld;
@@ -31,13 +32,10 @@ const INFRA: &str = "agents-cli infra --apply";
 
 pub const PAST_THE_GATE: &str =
     "which deploys without `agents-cli deploy`, where the policy is checked";
+pub const AT_RUN_TIME: &str = "a value is only known at run time; write it out";
+pub const UNSEEN_FOLDER: &str = "the folder that it runs in cannot be seen";
 
-/// The findings, each with the policy that it comes from, if it comes from one.
-pub fn review<'a>(
-    policies: &'a Policies,
-    project: &Path,
-    effects: &Effects,
-) -> Vec<(Option<&'a InForce>, Finding)> {
+pub fn review<'a>(policies: &'a Policies, project: &Path, effects: &Effects) -> Findings<'a> {
     let mut findings = Vec::new();
     for run in effects.runs.iter().filter(|run| run.name == PROGRAM) {
         let most = if run.is_certain { Outcome::Deny } else { Outcome::Ask };
@@ -110,16 +108,9 @@ fn unseen_bypass(effects: &Effects) -> Option<Finding> {
     })
 }
 
-fn decide<'a>(
-    policies: &'a Policies,
-    project: &Path,
-    run: &Run,
-) -> Vec<(Option<&'a InForce>, Finding)> {
+fn decide<'a>(policies: &'a Policies, project: &Path, run: &Run) -> Findings<'a> {
     let subject = run.subject();
-    let doubt = |cause: &str| {
-        let reason = format!("{subject} cannot be checked against the policy: {cause}");
-        (None, Finding::new(Source::DeployGate, Outcome::Ask, reason))
-    };
+    let doubt = |cause: &str| (None, Finding::cannot_check(&subject, cause));
     let folder = run.directory();
     let root = deploy_root(folder.unwrap_or(project));
     let argv: Vec<String> =
@@ -135,10 +126,7 @@ fn decide<'a>(
             decisions
         }
         Err(Error::Unreadable(fault)) => {
-            return vec![(
-                None,
-                Finding::new(Source::UnreadablePolicy, Outcome::Ask, fault.briefly()),
-            )];
+            return vec![(None, Finding::unreadable(&fault))];
         }
         Err(_) if run.has_unknown_arguments() => {
             return vec![doubt("its command is only known at run time")];
@@ -146,10 +134,10 @@ fn decide<'a>(
         _ => return Vec::new(),
     };
     if folder.is_none() {
-        return vec![doubt("the folder that it runs in cannot be seen")];
+        return vec![doubt(UNSEEN_FOLDER)];
     }
     if run.has_unknown_arguments() || world.met_unknown.get() {
-        return vec![doubt("a value is only known at run time; write it out")];
+        return vec![doubt(AT_RUN_TIME)];
     }
 
     let mut findings = Vec::new();
@@ -160,8 +148,7 @@ fn decide<'a>(
         is_unchecked |= !meets_gate && world.was_consulted.get();
         for result in decision.rules {
             let source = policies.source(found, &result.id, &root);
-            let is_script =
-                found.rules.rules.iter().any(|rule| rule.id == result.id && rule.script.is_some());
+            let is_script = found.is_script(&result.id);
             // A gate that will run the script has the last word.
             if !(is_script && meets_gate && result.status != Status::Overridden) {
                 findings.push((Some(found), finding(source, result, is_script, &subject)));

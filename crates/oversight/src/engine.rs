@@ -132,7 +132,7 @@ impl Engine {
             verdict.project.clone_from(&oversight.project);
         }
         if verdict.rules_digest.is_none() {
-            verdict.rules_digest = policies.found.first().map(|nearest| nearest.digest());
+            verdict.rules_digest = policies.found.first().map(|nearest| nearest.digest.clone());
         }
         // Another way to do the same harm is no answer to a graver objection.
         if let ([Action::Run(shell, line)], [inspection]) = (&request.actions[..], &inspections[..])
@@ -180,7 +180,7 @@ impl Engine {
                     && strictest < Some(finding.outcome)
                 {
                     (strictest, verdict.rules_digest) =
-                        (Some(finding.outcome), Some(policy.digest()));
+                        (Some(finding.outcome), Some(policy.digest.clone()));
                 }
                 verdict.add(finding);
             }

@@ -8,7 +8,6 @@ use gatewright_guard::rule::Place;
 use gatewright_rules::Outcome;
 use gatewright_rules::agents::AgentRule;
 use serde::Serialize;
-use serde_json::Value;
 
 use crate::{Oversight, safeguards};
 
@@ -68,6 +67,11 @@ impl fmt::Display for FenceReport {
     }
 }
 
+fn has_only_plain_keys(rule: &AgentRule) -> bool {
+    let fields = serde_json::to_value(rule).unwrap_or_default();
+    fields.as_object().is_some_and(|all| all.keys().all(|key| PLAIN_KEYS.contains(&key.as_str())))
+}
+
 /// One path of one rule.
 struct Ban<'a> {
     written: &'a str,
@@ -118,19 +122,15 @@ impl Oversight {
 
 impl Fencing {
     fn bans<'a>(&mut self, rule: &'a AgentRule, root: &Path, home: &str) -> Vec<Ban<'a>> {
-        let keys = serde_json::to_value(rule).unwrap_or_default();
         let paths = || {
             rule.read
                 .iter()
                 .map(|path| (path, true))
                 .chain(rule.edit.iter().map(|path| (path, false)))
         };
-        let is_plain = keys
-            .as_object()
-            .is_some_and(|keys| keys.keys().all(|key| PLAIN_KEYS.contains(&key.as_str())));
         let gap = match rule.level.outcome() {
-            _ if paths().next().is_none() && keys.get("delete").is_none() => return Vec::new(),
-            Outcome::Deny if is_plain => None,
+            _ if paths().next().is_none() && rule.delete.is_empty() => return Vec::new(),
+            Outcome::Deny if has_only_plain_keys(rule) => None,
             Outcome::Deny => Some("it depends on more than the path"),
             _ => Some("the kernel cannot ask or warn"),
         };
@@ -138,17 +138,10 @@ impl Fencing {
             self.leave_open(format!("the rule {}: {gap}", rule.id));
             return Vec::new();
         }
-        let except = || {
-            keys.get("except")
-                .and_then(Value::as_array)
-                .into_iter()
-                .flatten()
-                .filter_map(Value::as_str)
-        };
         let ban = |(written, hides): (&'a String, bool)| Ban {
             written,
             place: Place::new(written, root, home),
-            except: except().map(|path| Place::new(path, root, home)).collect(),
+            except: rule.except.iter().map(|path| Place::new(path, root, home)).collect(),
             hides,
         };
         paths().map(ban).collect()

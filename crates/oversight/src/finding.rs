@@ -2,6 +2,12 @@
 
 use gatewright_rules::{Outcome, RuleResult};
 
+use crate::Unreadable;
+use crate::policies::InForce;
+
+/// Each with the policy that it comes from, if it comes from one.
+pub(crate) type Findings<'a> = Vec<(Option<&'a InForce>, Finding)>;
+
 /// Whose policy a rule belongs to. No layer can lift another's rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -123,6 +129,16 @@ pub struct Finding {
 impl Finding {
     pub fn new(source: Source, outcome: Outcome, reason: impl Into<String>) -> Self {
         Self { source, outcome, reason: reason.into(), result: None }
+    }
+
+    /// About a command that may deploy.
+    pub(crate) fn cannot_check(subject: &str, cause: &str) -> Self {
+        let reason = format!("{subject} cannot be checked against the policy: {cause}");
+        Self::new(Source::DeployGate, Outcome::Ask, reason)
+    }
+
+    pub(crate) fn unreadable(fault: &Unreadable) -> Self {
+        Self::new(Source::UnreadablePolicy, Outcome::Ask, fault.briefly())
     }
 
     /// Whether the guard gave it, from its knowledge or from the user's lists.

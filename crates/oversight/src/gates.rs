@@ -133,7 +133,7 @@ pub fn decide_for_person(
         }
     }
     let strictest = decisions.iter().rev().max_by_key(|(_, decision)| decision.outcome);
-    verdict.rules_digest = strictest.map(|(found, _)| found.digest());
+    verdict.rules_digest = strictest.map(|(found, _)| found.digest.clone());
     verdict.notes = policies.stale();
     verdict.notes.extend(policies.unreadable.iter().map(ToString::to_string));
     let decisions = remarks.into_iter().chain(decisions.into_iter().map(|(_, decision)| decision));

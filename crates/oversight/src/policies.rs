@@ -30,7 +30,7 @@ pub fn machine_folders() -> impl Iterator<Item = PathBuf> {
 pub struct InForce {
     pub rules: RulesFile,
     text: String,
-    digest: String,
+    pub digest: String,
     compiled: OnceCell<Policy>,
     pub file: PathBuf,
     /// The folder that its paths start from.
@@ -99,10 +99,6 @@ impl InForce {
         Ok(self.compiled.get_or_init(|| policy))
     }
 
-    pub fn digest(&self) -> String {
-        self.digest.clone()
-    }
-
     /// Its layer, as seen from a project.
     pub fn layer(&self, project: &Path) -> Layer {
         match &self.origin {
@@ -126,6 +122,11 @@ impl InForce {
 
     pub fn is_applied(&self) -> bool {
         matches!(self.origin, Origin::Applied(_) | Origin::AppliedEverywhere)
+    }
+
+    /// Whether a script decides the rule of this id.
+    pub fn is_script(&self, id: &str) -> bool {
+        self.rules.rules.iter().any(|rule| rule.id == id && rule.script.is_some())
     }
 
     fn has_rule(&self, id: &str) -> bool {
