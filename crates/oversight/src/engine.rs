@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use gatewright_guard::effects::ToolCall;
+use gatewright_guard::effects::{Effects, ToolCall};
 use gatewright_guard::rule::Earned;
 use gatewright_guard::{Action, Guard, Inspection, Options};
 use gatewright_rules::Outcome;
@@ -134,7 +134,6 @@ impl Engine {
         if verdict.rules_digest.is_none() {
             verdict.rules_digest = policies.found.first().map(|nearest| nearest.digest.clone());
         }
-        // Another way to do the same harm is no answer to a graver objection.
         if let ([Action::Run(shell, line)], [inspection]) = (&request.actions[..], &inspections[..])
             && !verdict.outcome().proceeds()
         {
@@ -142,19 +141,10 @@ impl Engine {
                 let (action, mut trial) =
                     (Action::Run(*shell, line.to_owned()), Verdict::new(request));
                 let tried = self.check(&action, request, &mut policies, &repositories, &mut trial);
-                (trial.outcome().proceeds(), tried.effects.with_exclusions(line))
+                (trial.outcome().proceeds(), tried.effects)
             };
-            // A rule stops at the first place that it finds, so each attempt may bring up another.
-            let mut narrowed = inspection.effects.with_exclusions(line);
-            for _ in 0..MAX_NARROWINGS {
-                let Some(line) = narrowed else { break };
-                let (is_allowed, narrower) = attempt(&line);
-                if is_allowed {
-                    verdict.safer = Some(line);
-                    break;
-                }
-                narrowed = narrower;
-            }
+            verdict.safer = narrowed(line, &inspection.effects, &mut attempt);
+            // Another way to do the same harm is no answer to a graver objection.
             if verdict.safer.is_none() && inspection.risk == verdict.risk() {
                 verdict.safer = inspection.alternatives().find(|line| attempt(line).0).cloned();
             }
@@ -206,4 +196,23 @@ impl Engine {
         verdict.own_risk = verdict.own_risk.max(inspection.risk);
         inspection
     }
+}
+
+/// The line with the banned files left out of its walks, if that is allowed. `attempt` tells
+/// whether a line is, and what it would do.
+fn narrowed(
+    line: &str,
+    effects: &Effects,
+    mut attempt: impl FnMut(&str) -> (bool, Effects),
+) -> Option<String> {
+    let mut line = effects.with_exclusions(line)?;
+    // A rule stops at the first place that it finds, so each attempt may bring up another.
+    for _ in 0..MAX_NARROWINGS {
+        let (is_allowed, effects) = attempt(&line);
+        if is_allowed {
+            return Some(line);
+        }
+        line = effects.with_exclusions(&line)?;
+    }
+    None
 }

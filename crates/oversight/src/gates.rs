@@ -152,6 +152,7 @@ pub fn decide_for_person(
     Ok(verdict)
 }
 
+/// The policies' decisions as one, with the verdict's findings and outcome.
 fn as_one(mut decisions: impl Iterator<Item = Decision>, verdict: &Verdict) -> Option<Decision> {
     let mut all = decisions.next()?;
     for decision in decisions {

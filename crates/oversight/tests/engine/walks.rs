@@ -95,13 +95,7 @@ fn a_tracked_folder_is_not_build_output() {
     for version in ["2", "4"] {
         let project = Project::named("shop");
         project.write("vendor/lib/a.c", "").write("vendor/lib/b.c", "").write("logs/.gitkeep", "");
-        for words in
-            [&["init", "-q"][..], &["add", "."], &["update-index", "--index-version", version]]
-        {
-            let git =
-                std::process::Command::new("git").args(words).current_dir(&project.root).status();
-            assert!(git.unwrap().success());
-        }
+        project.git("init -q").git("add .").git(&format!("update-index --index-version {version}"));
         project.write("dist/a.js", "").write("logs/a.log", "");
         project.expect(Ask, &["rm -rf vendor"]).expect(Allow, &["rm -rf dist logs"]);
     }
