@@ -116,7 +116,9 @@ impl Place {
         if self.holds(&touch.path) && counts(&touch.path) {
             return Reach::Yes;
         }
-        let is_wide = touch.is_tree || touch.path.contains(WILDCARDS);
+        // By bytes, since every safeguarded place asks this of every path.
+        let is_wide =
+            touch.is_tree || touch.path.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'['));
         let named = if is_wide { self.reach_on_disk(touch, counts) } else { Reach::No };
         match &touch.sweep {
             Some(sweep) if touch.usage == Usage::Read => {
