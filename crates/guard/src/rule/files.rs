@@ -3,15 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use gatewright_rules::agents::FileKind;
-use gatewright_rules::glob::Glob;
 
 use super::call::{Call, within};
+use super::generated::is_generated;
 use super::place::{Reach, WILDCARDS};
-use super::{Hit, Hits, Place, Surroundings, Version, commits, touch_hit};
+use super::{Hit, Hits, Match, Place, Surroundings, commits, touch_hit};
 use crate::effects::{Start, Touch, Usage};
 use crate::paths;
-
-const HEADER_LINES: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileUse {
@@ -92,118 +90,57 @@ impl Files {
             FileKind::Existing => is_old(),
             FileKind::New => !path.contains(WILDCARDS) && !is_old(),
             FileKind::Generated => {
-                let (top, inside) =
-                    tree.or_else(|| Some((&self.root, within(&self.root, path)?))).unzip();
-                top.zip(inside).is_some_and(|(top, inside)| is_generated(top, &inside, around))
+                let tree = tree.or_else(|| Some((&self.root, within(&self.root, path)?)));
+                tree.is_some_and(|(top, inside)| is_generated(top, &inside, around))
             }
         }
     }
 
     pub(super) fn hits<'a>(&'a self, usage: FileUse, call: Call<'a>) -> Hits<'a> {
-        let is_used = move |touch: &&Touch| match usage {
-            FileUse::Read => touch.usage == Usage::Read,
-            FileUse::Change => touch.usage == Usage::Change,
-            FileUse::Removal => touch.removes,
-            FileUse::Commit => false,
+        let is_used: fn(&&Touch) -> bool = match usage {
+            FileUse::Read => |touch| touch.usage == Usage::Read,
+            FileUse::Change => |touch| touch.usage == Usage::Change,
+            FileUse::Removal => |touch| touch.removes,
+            FileUse::Commit => return Box::new(self.hits_in_commits(call).into_iter()),
         };
-        if usage == FileUse::Commit {
-            return Box::new(
-                commits::hits(call, &|commit, file| {
-                    let is_hit =
-                        !file.is_removed && self.hold(&commit.top, &file.path, call.around);
-                    is_hit.then(|| (super::Match::Yes, format!("commits {}", file.path)))
-                })
-                .into_iter(),
-            );
-        }
         let touches = call.effects.touches.iter().filter(is_used);
         Box::new(touches.flat_map(move |touch| {
             self.named.iter().filter_map(move |place| self.hit(touch, place, call.around))
         }))
     }
 
+    fn hits_in_commits(&self, call: Call) -> Vec<Hit> {
+        commits::hits(call, &|commit, file| {
+            let is_hit = !file.is_removed && self.hold(&commit.top, &file.path, call.around);
+            is_hit.then(|| (Match::Yes, format!("commits {}", file.path)))
+        })
+    }
+
     fn hit(&self, touch: &Touch, place: &Place, around: &dyn Surroundings) -> Option<Hit> {
         // A build that clears its own output is not the agent straying from its part of the project.
         let is_by_tool =
             touch.origin.is_some() || touch.sweep.is_some() && touch.usage == Usage::Change;
-        if is_by_tool && (self.by_hand || place.is_broad()) {
+        if is_by_tool && (self.by_hand || place.is_whole_base()) {
             return None;
         }
         let is_known = touch.start == Start::Known;
         // Any word could name a file of the project, and a rule that asked about each would nag.
         let is_guess = !touch.is_certain && is_known && !touch.path.contains('*');
-        if place.is_broad()
+        if place.is_whole_base()
             && (touch.is_phantom() || is_guess && self.kind != Some(FileKind::Generated))
             || is_known && self.spare(&touch.path)
-            || !is_known && self.kind.is_some() && place.is_broad()
+            || !is_known && self.kind.is_some() && place.is_whole_base()
         {
             return None;
         }
         let reach =
             place.reach_among(touch, &|path| !self.spare(path) && self.is_of_kind(path, around));
         let own = || within(&self.root, &touch.path).filter(|it| !it.is_empty());
-        let name = match (place.is_broad() || !self.spared.is_empty()) && is_known {
+        let name = match (place.is_whole_base() || !self.spared.is_empty()) && is_known {
             true => own().unwrap_or_else(|| touch.path.clone()),
-            false if place.is_broad() => "a file that is only known at run time".to_owned(),
+            false if place.is_whole_base() => "a file that is only known at run time".to_owned(),
             false => place.name().to_owned(),
         };
         (reach != Reach::No).then(|| touch_hit(touch, reach, &name))
     }
-}
-
-fn is_generated(top: &Path, path: &str, around: &dyn Surroundings) -> bool {
-    let has_header = || {
-        let text = around.text(top, path, Version::OnDisk).unwrap_or_default();
-        text.lines().take(HEADER_LINES).any(says_generated)
-    };
-    marked_generated(top, path, around).unwrap_or_else(has_header)
-}
-
-fn says_generated(line: &str) -> bool {
-    const SIGNS: [&str; 12] = [
-        "@generated",
-        "code generated",
-        "generated by",
-        "generated file",
-        "generated code",
-        "file is generated",
-        "file was generated",
-        "auto-generated",
-        "autogenerated",
-        "automatically generated",
-        "generated automatically",
-        "generated from",
-    ];
-    let line = line.trim_start_matches(['\u{feff}', ' ', '\t']).to_lowercase();
-    let is_comment = ["//", "/*", "*", "# ", "--", "<!--", ";", "\"\"\"", "\"_", "\"//"]
-        .iter()
-        .any(|start| line.starts_with(start));
-    let words = line.trim_start_matches(|letter: char| !letter.is_alphanumeric() && letter != '@');
-    // "Checks the ids generated by the server" is about something else.
-    let is_about_itself = |sign: &&str| {
-        words.starts_with(sign)
-            || line.contains(sign)
-                && ["this ", "do not", "don't"].iter().any(|it| line.contains(it))
-    };
-    is_comment && SIGNS.iter().any(is_about_itself)
-}
-
-/// What the nearest line of a `.gitattributes` says. They are read here, so an edit starts no git.
-fn marked_generated(top: &Path, path: &str, around: &dyn Surroundings) -> Option<bool> {
-    Path::new(path).ancestors().skip(1).find_map(|folder| {
-        let text = around.text(top, folder.join(".gitattributes").to_str()?, Version::OnDisk)?;
-        let inside = within(folder, path)?;
-        text.lines().rev().find_map(|line| {
-            let mut words = line.split_whitespace();
-            let pattern = words.next().filter(|pattern| !pattern.starts_with('#'))?;
-            let name = if pattern.contains('/') { &inside } else { inside.rsplit('/').next()? };
-            let mark = words.find_map(|word| match word {
-                "linguist-generated" | "linguist-generated=true" | "gitlab-generated" => Some(true),
-                "-linguist-generated" | "linguist-generated=false" => Some(false),
-                _ => None,
-            });
-            let mark = mark?;
-            Glob::path(pattern.trim_start_matches('/')).matches(name).then_some(mark)
-        })
-    })
 }

@@ -5,6 +5,8 @@ use crate::languages::recipe::{self, Line};
 use crate::unknown;
 
 const MAX_DEPTH: usize = 32;
+/// Each `$(eval)` starts expanding afresh, so [`MAX_DEPTH`] does not bound them.
+const MAX_EVALS: usize = 4;
 
 fn built_in(name: &str) -> Option<&'static str> {
     Some(match name {
@@ -23,7 +25,7 @@ fn built_in(name: &str) -> Option<&'static str> {
 fn arguments(mut text: &str, count: usize) -> Vec<&str> {
     let mut all = Vec::new();
     while all.len() + 1 < count
-        && let Some((first, _, rest)) = split_outside(text, b",")
+        && let Some((first, rest)) = split_outside(text, b',')
     {
         all.push(first);
         text = rest;
@@ -73,6 +75,9 @@ impl Makefile<'_> {
     }
 
     fn resolve(&mut self, inside: &str, depth: usize) -> String {
+        if !inside.bytes().any(|byte| matches!(byte, b' ' | b'\t' | b'$' | b':')) {
+            return self.value(inside, depth);
+        }
         if let Some((name, rest)) = inside.split_once([' ', '\t'])
             && name.chars().all(|c| c.is_ascii_lowercase() || c == '-')
         {
@@ -90,7 +95,7 @@ impl Makefile<'_> {
 
     pub(super) fn value(&mut self, name: &str, depth: usize) -> String {
         match self.variables.get(name).cloned() {
-            Some(variable) if variable.is_expanded => variable.text.to_string(),
+            Some(variable) if variable.is_expanded => String::from(&*variable.text),
             Some(variable) => self.expand(&variable.text, depth + 1),
             None if name == "MAKEFILE_LIST" => String::new(),
             None => {
@@ -137,9 +142,15 @@ impl Makefile<'_> {
                 (1..).zip(earlier).for_each(|(n, old)| self.restore(&n.to_string(), old));
                 result
             }
+            ("eval", _) if self.evals >= MAX_EVALS => {
+                self.is_partial = true;
+                String::new()
+            }
             ("eval", _) => {
                 let (code, at) = (self.expand(text, depth), self.at.clone());
+                self.evals += 1;
                 self.read(&at.file, &code, Some(at.number), depth);
+                self.evals -= 1;
                 String::new()
             }
             ("shell", _) => {
