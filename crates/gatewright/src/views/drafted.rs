@@ -88,10 +88,15 @@ fn print_changes(drafted: &Drafted) {
 fn tally(drafted: &Drafted, advice: usize, listing: Listing) -> String {
     let having =
         |status| drafted.sentences.iter().filter(|sentence| sentence.status == status).count();
+    // Advice is counted as not enforced, as it is in the last line and by the exit code.
+    let not_enforced = match advice {
+        0 => "not enforced".to_owned(),
+        1 => "not enforced (1 is advice that names nothing to check)".to_owned(),
+        _ => format!("not enforced ({advice} are advice that names nothing to check)"),
+    };
     let parts = [
         (having(SentenceStatus::Enforced), "enforced"),
-        (having(SentenceStatus::NotEnforced) - advice, "not enforced"),
-        (advice, "advice that names nothing to check"),
+        (having(SentenceStatus::NotEnforced), not_enforced.as_str()),
         (having(SentenceStatus::Definition), "defining"),
         (having(SentenceStatus::Background), "background"),
         (having(SentenceStatus::Prose), "marked as prose"),

@@ -33,7 +33,8 @@ fn the_report_lists_what_is_enforced_and_what_looks_checkable() {
     let scratch = repository();
     let report = scratch.run(&["draft", "--policy", "AGENTS.md"]).exits(3);
     let report = report.says("until `make test` has passed").says("NOT ENFORCED AGENTS.md:9");
-    report.says("1 advice").never_says("tide tables").never_says("small functions");
+    let report = report.says("2 not enforced (1 is advice").says("2 sentences are not enforced");
+    report.never_says("tide tables").never_says("small functions");
     scratch.run(&["test", "--rules", "AGENTS.rules.yaml"]).exits(0);
     assert_rated(&scratch, "deny", "make test", &["git commit -am Tidy"]);
     assert_rated(&scratch, "allow", "", &["make test && git commit -am Tidy"]);
