@@ -24,6 +24,8 @@ pub struct Description {
     pub safeguarded_commands: &'static [&'static str],
     /// Variables that it sets for the commands of its agent.
     pub marks: &'static [&'static str],
+    /// Files and folders that show that a project is worked on with it.
+    pub project_signs: &'static [&'static str],
     pub package: Package,
     /// `None` for a host that cannot be run against a scripted model.
     pub trial: Option<Trial>,

@@ -61,6 +61,11 @@ impl Host {
         })
     }
 
+    /// Whether this folder has instructions or settings that are meant for it.
+    pub fn is_used_in(self, project: &Path) -> bool {
+        self.description().project_signs.iter().any(|sign| project.join(sign).exists())
+    }
+
     /// What is left for the user to do once the hook is installed.
     pub fn advice(self) -> Option<&'static str> {
         self.settings().ok()?.advice

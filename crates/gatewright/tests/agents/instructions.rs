@@ -58,6 +58,15 @@ fn init_offers_each_file_that_has_rules_once() {
 }
 
 #[test]
+fn init_offers_the_hook_of_each_host_that_the_repository_has_files_for() {
+    let scratch = repository();
+    scratch.run(&["init"]).exits(0).says("hook install --project").never_says("--host");
+    scratch.write("GEMINI.md", "Be brief.\n").write(".codex/config.toml", "");
+    let offered = scratch.run(&["init"]).exits(0).says("hook install --host gemini --project");
+    offered.says("hook install --host codex --project").never_says("claude");
+}
+
+#[test]
 fn claude_code_is_stopped_and_told_the_rule_in_its_own_words() {
     let binary = Path::new(env!("CARGO_BIN_EXE_gatewright"));
     let stage = Stage::new(Host::Claude, &real_hosts::program("claude"), binary).unwrap();

@@ -64,6 +64,7 @@ pub static HOST: Description = Description {
     ],
     safeguarded_commands: &["agy plugin disable|uninstall"],
     marks: &["ANTIGRAVITY_AGENT"],
+    project_signs: &[".agents/hooks.json"],
     package: Package {
         // A hook runs in the folder of the file that lists it.
         files: |naming| {

@@ -24,6 +24,7 @@ pub static HOST: Description = Description {
     safeguarded_files: &[],
     safeguarded_commands: &[],
     marks: &[],
+    project_signs: &[],
     package: Package {
         files: package_files,
         validator: &["extensions", "validate", "{folder}"],

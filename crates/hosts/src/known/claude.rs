@@ -40,6 +40,7 @@ pub static HOST: Description = Description {
         "claude plugin|plugins marketplace remove",
     ],
     marks: &["CLAUDECODE"],
+    project_signs: &["CLAUDE.md", ".claude"],
     package: Package {
         files: package_files,
         validator: &["plugin", "validate", "--strict", "{folder}"],

@@ -50,6 +50,7 @@ pub static HOST: Description = Description {
     safeguarded_files: &[".codex/config.toml", ".codex/hooks.json", ".codex/plugins/"],
     safeguarded_commands: &["codex plugin remove", "codex plugin marketplace remove"],
     marks: &["CODEX_THREAD_ID", "CODEX_SANDBOX"],
+    project_signs: &[".codex"],
     package: Package {
         files: package_files,
         validator: &[],

@@ -67,6 +67,7 @@ pub static HOST: Description = Description {
         "copilot plugin marketplace remove",
     ],
     marks: &["COPILOT_CLI"],
+    project_signs: &[".github/copilot-instructions.md", ".github/copilot"],
     package: Package {
         files: claude::package_files,
         validator: &[],

@@ -74,6 +74,7 @@ pub static HOST: Description = Description {
     safeguarded_files: &[".cursor/hooks.json", ".cursor/plugins/"],
     safeguarded_commands: &[],
     marks: &["CURSOR_AGENT"],
+    project_signs: &[".cursor", ".cursorrules"],
     package: Package {
         files: |naming| {
             vec![

@@ -75,6 +75,7 @@ pub static HOST: Description = Description {
     safeguarded_files: &[".gemini/extensions/", ".gemini/settings.json"],
     safeguarded_commands: &["gemini extensions disable|uninstall"],
     marks: &["GEMINI_CLI"],
+    project_signs: &["GEMINI.md", ".gemini"],
     package: Package {
         files: |naming| {
             vec![

@@ -66,6 +66,7 @@ pub static HOST: Description = Description {
     ],
     safeguarded_commands: &[],
     marks: &["OPENCODE"],
+    project_signs: &["opencode.json", ".opencode"],
     package: Package {
         files: package_files,
         validator: &[],

@@ -56,6 +56,7 @@ pub static HOST: Description = Description {
     safeguarded_files: &[".qwen/extensions/", ".qwen/settings.json"],
     safeguarded_commands: &["qwen extensions disable|uninstall"],
     marks: &["QWEN_CODE"],
+    project_signs: &["QWEN.md", ".qwen"],
     package: Package {
         files: |naming| {
             vec![

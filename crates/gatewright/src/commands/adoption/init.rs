@@ -10,6 +10,7 @@ use gatewright_agents_cli::{extension, verify};
 use gatewright_draft::phrasebook::Phrasebook;
 use gatewright_draft::suggest::{self, MOST_NEEDED, Suggestion};
 use gatewright_exec::files;
+use gatewright_hosts::Host;
 use gatewright_rules::format::{RULES_FILE, RULES_FILES};
 use gatewright_rules::{secrets, words};
 use indexmap::IndexSet;
@@ -48,7 +49,7 @@ struct Offer {
     file: String,
     /// How many of its sentences can be enforced as they stand.
     enforceable: usize,
-    next: [String; 2],
+    next: Vec<String>,
 }
 
 /// What `init` did, and what is left to do.
@@ -231,14 +232,26 @@ fn offers(folders: &[&Path], here: &Path) -> Vec<Offer> {
         if enforced.is_empty() || seen.contains(&enforced) {
             continue;
         }
-        let next = [
-            words::shell_line(&["gatewright", "draft", "--policy", &file]),
-            "gatewright hook install --host claude --project".to_owned(),
-        ];
+        let mut next = vec![words::shell_line(&["gatewright", "draft", "--policy", &file])];
+        next.extend(hook_installs(folders));
         offers.push(Offer { file, enforceable: enforced.len(), next });
         seen.push(enforced);
     }
     offers
+}
+
+/// A command for each host that has files in these folders. AGENTS.md is not one host's, so with
+/// no other sign the command is for the hosts on this machine.
+fn hook_installs(folders: &[&Path]) -> Vec<String> {
+    let commands: Vec<String> = Host::all()
+        .filter(|host| folders.iter().any(|folder| host.is_used_in(folder)))
+        .map(|host| format!("gatewright hook install --host {} --project", host.name()))
+        .collect();
+    if commands.is_empty() {
+        vec!["gatewright hook install --project".to_owned()]
+    } else {
+        commands
+    }
 }
 
 /// What the project most needs, and the CLI's version.
