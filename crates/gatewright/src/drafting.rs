@@ -39,7 +39,7 @@ pub struct PolicyOption {
 pub struct ReadingOptions {
     /// Count background as not enforced, so that every sentence needs a rule or a prose marker
     #[arg(long)]
-    strict: bool,
+    pub strict: bool,
 }
 
 /// A policy and its rules file, as they are on disk.

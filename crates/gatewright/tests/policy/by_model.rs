@@ -259,6 +259,18 @@ fn a_chat_window_does_the_same_in_two_pastes() {
 }
 
 #[test]
+fn the_command_that_takes_a_chat_windows_answer_reads_the_policy_as_strictly() {
+    let scratch = project();
+    scratch
+        .write("AGENTS.md", "The tide tables are fetched each night.\n\nNever push to `main`.\n");
+    scratch
+        .run(&["draft", "--policy", "AGENTS.md", "--strict", "--print-prompt"])
+        .exits(0)
+        .says("tide tables")
+        .says("gatewright draft --policy AGENTS.md --strict --answer answer-1.txt");
+}
+
+#[test]
 #[ignore = "needs a real endpoint: run it under scripts/real-model"]
 fn a_model_too_weak_to_draft_yields_no_rule() {
     let mut scratch = project();

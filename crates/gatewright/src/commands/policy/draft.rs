@@ -100,16 +100,16 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
 
 /// Each run replays the answers so far, so nothing is stored between the steps.
 fn print_prompt(needed: &AnswerNeeded, arguments: &Arguments, json: bool) -> Exit {
-    let mut next = vec![
-        "gatewright".into(),
-        "draft".into(),
-        "--policy".into(),
-        arguments.policy.policy.to_string_lossy(),
-    ];
-    next.extend(
-        arguments.answers.iter().flat_map(|path| ["--answer".into(), path.to_string_lossy()]),
-    );
-    next.extend(["--answer".into(), format!("answer-{}.txt", arguments.answers.len() + 1).into()]);
+    let mut next = Vec::from(["gatewright", "draft", "--policy"].map(String::from));
+    next.push(arguments.policy.policy.display().to_string());
+    // It decides which sentences are put to the model, and the answers go by their numbers.
+    if arguments.reading.strict {
+        next.push("--strict".to_owned());
+    }
+    let awaited = PathBuf::from(format!("answer-{}.txt", arguments.answers.len() + 1));
+    for path in arguments.answers.iter().chain([&awaited]) {
+        next.extend(["--answer".to_owned(), path.display().to_string()]);
+    }
     let next = words::shell_line(&next);
     if json {
         output::json(&json!({"prompt": needed.prompt, "purpose": needed.purpose, "next": next}));
