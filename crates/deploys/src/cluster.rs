@@ -24,10 +24,12 @@ pub static HELM: Tool = Tool {
 
 const KUBECTL_DEPLOYS: &[&str] = &[
     "apply",
+    "create deploy",
     "create deployment",
     "create -f",
     "create --filename",
     "create -k",
+    "create --kustomize",
     "patch",
     "replace",
     "rollout restart",
@@ -37,7 +39,7 @@ const KUBECTL_DEPLOYS: &[&str] = &[
     "set",
 ];
 
-/// The options with a value that may come before the subcommand.
+/// The usual options with a value that come before the subcommand.
 const VALUES: [&str; 12] = [
     "-n",
     "-s",
@@ -53,6 +55,16 @@ const VALUES: [&str; 12] = [
     "--user",
 ];
 
+/// The options with no value that may come before the subcommand.
+const SWITCHES: [&str; 6] = [
+    "--debug",
+    "--disable-compression",
+    "--insecure-skip-tls-verify",
+    "--kube-insecure-skip-tls-verify",
+    "--match-server-version",
+    "--warnings-as-errors",
+];
+
 fn deploying(arguments: &[String], commands: &[&str]) -> Option<String> {
     let is_harmless = |word: &String| match word.as_str() {
         "--dry-run=none" | "--dry-run=false" => false,
@@ -61,12 +73,20 @@ fn deploying(arguments: &[String], commands: &[&str]) -> Option<String> {
     if arguments.iter().take_while(|word| *word != "--").any(is_harmless) {
         return None;
     }
-    let mut words = arguments.iter().map(String::as_str);
+    let starts_one = |word: &str| commands.iter().any(|it| it.split(' ').next() == Some(word));
+    let mut words = arguments.iter().map(String::as_str).peekable();
     let verb = loop {
-        match words.next()? {
-            option if VALUES.contains(&option) => drop(words.next()),
-            option if option.starts_with('-') => {}
-            verb => break verb,
+        let word = words.next()?;
+        if !word.starts_with('-') {
+            break word;
+        }
+        let has_its_value = word.contains('=') || !word.starts_with("--") && word.len() > 2;
+        if VALUES.contains(&word) {
+            words.next();
+        } else if !has_its_value && !SWITCHES.contains(&word) {
+            // The tools give any other option the next word. If it is a newer switch, a deploy
+            // that follows it must still be seen.
+            words.next_if(|next| !next.starts_with('-') && !starts_one(next));
         }
     };
     let rest: Vec<&str> = words.filter_map(|word| word.split('=').next()).collect();
@@ -84,4 +104,43 @@ fn read(tool: &Tool, invocation: &Invocation) -> Result<Reading, Unread> {
     let mut service = Service::new(Fact::Unknown(format!("{} gives no way to tell", tool.name)));
     service.set("deployment_target", Fact::Default("gke".to_owned()));
     Ok(Reading::of(command, vec![service], invocation))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn deploys(line: &str) -> bool {
+        let words: Vec<String> = line.split(' ').map(String::from).collect();
+        (Tool::of(&words[0]).unwrap().deploying)(&words[1..]).is_some()
+    }
+
+    #[test]
+    fn a_deploy_is_seen_behind_any_option_and_in_its_other_spellings() {
+        for line in [
+            "kubectl --request-timeout 30s apply -f shop.yaml",
+            "kubectl -f shop.yaml apply",
+            "kubectl --as ada --as-group ops scale deployment shop --replicas 3",
+            "kubectl --newer-switch apply -f shop.yaml",
+            "kubectl --newer-switch -n shop apply -f shop.yaml",
+            "kubectl create deploy shop --image shop",
+            "kubectl create --kustomize overlays/prod",
+            "helm --registry-config auth.json upgrade shop ./chart",
+        ] {
+            assert!(deploys(line), "{line}");
+        }
+    }
+
+    #[test]
+    fn a_word_that_only_looks_like_a_deploy_is_none() {
+        for line in [
+            "kubectl -n run get pods",
+            "kubectl -nshop config set current-context shop",
+            "kubectl --request-timeout=30s config set current-context shop",
+            "kubectl --request-timeout 30s get pods",
+            "helm --debug diff upgrade shop ./chart",
+        ] {
+            assert!(!deploys(line), "{line}");
+        }
+    }
 }
