@@ -25,7 +25,7 @@ use gatewright_rules::{Policy, ScriptRunner, yaml};
 use crate::exit::refused;
 use crate::judging::{Cli, CliOptions};
 use crate::model::{AnswerNeeded, Model};
-use crate::output::{CAUTION, count, one_line};
+use crate::output::{self, count, one_line};
 use crate::{asking, inheriting, interrupt};
 
 #[derive(Args)]
@@ -131,10 +131,9 @@ impl Sources {
             .and_then(|text| RulesFile::parse("", text).ok())
             .unwrap_or_default();
         if let Some(layer) = copy.edited_layer() {
-            note!(
-                "{CAUTION}warning:{CAUTION:#} the inherited layer `{}` was edited, so it is fetched again.",
-                one_line(layer)
-            );
+            output::warn(&format!(
+                "the inherited layer `{layer}` was edited, so it is fetched again."
+            ));
         } else if copy.is_pinned_to(&extends) {
             return Ok(());
         }
@@ -298,7 +297,7 @@ impl Sources {
     }
 }
 
-fn phrasebook() -> Result<&'static Phrasebook> {
+pub fn phrasebook() -> Result<&'static Phrasebook> {
     static BOOK: LazyLock<Result<Phrasebook, String>> = LazyLock::new(Phrasebook::built_in);
     BOOK.as_ref().map_err(anyhow::Error::msg)
 }

@@ -6,13 +6,12 @@ use gatewright_exec::log::{self, Record};
 use gatewright_rules::Outcome;
 use serde_json::json;
 
-use crate::output::{self, CAUTION};
-use crate::settings;
+use crate::{output, settings};
 
 pub fn log(record: &Record) {
     // A read-only home, as in many build images, must not stop every deploy.
     if let Err(error) = settings::home().and_then(|home| Ok(log::append(&home, record)?)) {
-        note!("{CAUTION}warning:{CAUTION:#} the decision was not logged: {error}");
+        output::warn(&format!("the decision was not logged: {error}"));
     }
 }
 
@@ -36,7 +35,7 @@ pub fn publish(record: &Record) {
     if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
         let file = std::fs::File::options().append(true).create(true).open(path);
         if let Err(error) = file.and_then(|mut file| file.write_all(summary(&record).as_bytes())) {
-            note!("{CAUTION}warning:{CAUTION:#} the step summary was not written: {error}");
+            output::warn(&format!("the step summary was not written: {error}"));
         }
     }
 }

@@ -34,16 +34,9 @@ impl From<Exit> for ExitCode {
 }
 
 /// An error in what the user wrote, which exits 1. Every other error exits 2.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Refused(String);
-
-impl fmt::Display for Refused {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Refused {}
 
 pub fn refused(reason: impl fmt::Display) -> anyhow::Error {
     Refused(reason.to_string()).into()

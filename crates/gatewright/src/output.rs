@@ -25,6 +25,11 @@ macro_rules! note {
     }};
 }
 
+/// Prints a warning on standard error. It may hold outside text.
+pub fn warn(text: &str) {
+    note!("{CAUTION}warning:{CAUTION:#} {}", one_line(text));
+}
+
 /// Prints one JSON document.
 pub fn json(value: &impl Serialize) {
     say!("{}", serde_json::to_string_pretty(value).unwrap_or_default());

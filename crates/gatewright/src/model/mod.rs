@@ -29,19 +29,12 @@ pub enum Model {
 }
 
 /// Ends a run whose next answer has to come from a chat window.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("another answer is needed, for {purpose}")]
 pub struct AnswerNeeded {
     pub purpose: String,
     pub prompt: String,
 }
-
-impl std::fmt::Display for AnswerNeeded {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "another answer is needed, for {}", self.purpose)
-    }
-}
-
-impl std::error::Error for AnswerNeeded {}
 
 impl Model {
     pub fn chat(answers: &[PathBuf]) -> Result<Self> {

@@ -10,8 +10,7 @@ use gatewright_rules::secrets::KEY_VARIABLE;
 use serde::Deserialize;
 
 use super::Model;
-use crate::output::CAUTION;
-use crate::settings;
+use crate::{output, settings};
 
 #[derive(Args, Clone)]
 pub struct ModelOptions {
@@ -115,8 +114,8 @@ impl ModelOptions {
         let key = std::env::var(KEY_VARIABLE).ok().as_deref().and_then(ApiKey::new);
         let given = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
         if key.is_some() && given(&self.base_url).is_none() && project.base_url.take().is_some() {
-            note!(
-                "{CAUTION}warning:{CAUTION:#} base_url in the project's gatewright.toml is ignored: a project may not choose where your key is sent"
+            output::warn(
+                "base_url in the project's gatewright.toml is ignored: a project may not choose where your key is sent",
             );
         }
         let base_url = given(&self.base_url).or(project.base_url).or(user.base_url);

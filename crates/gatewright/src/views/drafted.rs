@@ -166,11 +166,14 @@ fn print_rule(rule: &ReadBack) {
     if rule.by != "phrasebook"
         && let Some(script) = &rule.script
     {
-        say!(
-            "    {CAUTION}REVIEW{CAUTION:#} this script; it will run with each user's own rights:"
-        );
-        script.lines().for_each(|line| say!("      | {}", printable(line)));
+        print_script(script);
     }
+}
+
+/// A script that its reader did not write.
+pub fn print_script(script: &str) {
+    say!("    {CAUTION}REVIEW{CAUTION:#} this script; it will run with each user's own rights:");
+    script.lines().for_each(|line| say!("      | {}", printable(line)));
 }
 
 /// "1 sentence is not enforced".

@@ -7,7 +7,6 @@ use clap::Args;
 use gatewright_agents_cli::equip::{self, Equipped, Release};
 use gatewright_agents_cli::project::{self, Project};
 use gatewright_agents_cli::{extension, verify};
-use gatewright_draft::phrasebook::Phrasebook;
 use gatewright_draft::suggest::{self, MOST_NEEDED, Suggestion};
 use gatewright_exec::files;
 use gatewright_hosts::Host;
@@ -18,7 +17,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::workflow::{self, Checks};
-use crate::drafting::{PolicyOption, ReadingOptions};
+use crate::drafting::{self, PolicyOption, ReadingOptions};
 use crate::exit::Exit;
 use crate::judging::CliOptions;
 use crate::output::{self, CAUTION, GOOD, count, one_line};
@@ -256,9 +255,9 @@ fn hook_installs(folders: &[&Path]) -> Vec<String> {
 
 /// What the project most needs, and the CLI's version.
 fn survey(root: &Path, cli: &CliOptions) -> Result<(Vec<Suggestion>, String)> {
-    let book = Phrasebook::built_in().map_err(anyhow::Error::msg)?;
+    let book = drafting::phrasebook()?;
     let table = cli.runner()?.surface()?.table();
-    let mut suggestions = suggest::suggest(&book, &table, &Project::around(root), "");
+    let mut suggestions = suggest::suggest(book, &table, &Project::around(root), "");
     suggestions.truncate(MOST_NEEDED);
     Ok((suggestions, table.version))
 }

@@ -14,7 +14,7 @@ use gatewright_packages::Store;
 
 use crate::commands::packages::Offer;
 use crate::exit::refused;
-use crate::output::{self, BAD, CAUTION};
+use crate::output::{self, BAD};
 use crate::settings;
 
 #[derive(Args)]
@@ -103,10 +103,10 @@ impl Setup {
         options.overlay(given);
         self.apply(&mut options);
         for (folder, name) in options.tighten_by_folders(layers.folders, &chosen)? {
-            note!(
-                "{CAUTION}warning:{CAUTION:#} a project may only tighten the executor, so `{name}` in {} is ignored",
-                output::one_line(&folder.join(FILE).to_string_lossy())
-            );
+            output::warn(&format!(
+                "a project may only tighten the executor, so `{name}` in {} is ignored",
+                folder.join(FILE).display()
+            ));
         }
         if options.dangerously_skip_security_checks {
             note!("{BAD}WARNING: {SKIP_WARNING}{BAD:#}");
@@ -153,9 +153,6 @@ pub fn refuse_if_nested(wish: &str) -> Result<()> {
 
 pub fn warn_if_unlogged(response: &Response) {
     if let Some(error) = &response.log_error {
-        note!(
-            "{CAUTION}warning:{CAUTION:#} the decision was not logged: {}",
-            output::one_line(&error.to_string())
-        );
+        output::warn(&format!("the decision was not logged: {error}"));
     }
 }

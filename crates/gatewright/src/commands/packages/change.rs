@@ -11,7 +11,7 @@ use super::view;
 use crate::asking::agrees;
 use crate::commands::executor::refuse_if_nested;
 use crate::exit::{Exit, refused};
-use crate::output::{self, CAUTION};
+use crate::output;
 
 const UNCONFINED: &str = "is not sandboxed, and can do all that you can";
 
@@ -135,5 +135,5 @@ fn warn_if_idle(store: &Store, id: &str, scope: Scope) {
         Some(found) if found.disabled => "it is disabled",
         _ => "see `gatewright extensions doctor`",
     };
-    note!("{CAUTION}warning:{CAUTION:#} {} is not active: {reason}", output::one_line(id));
+    output::warn(&format!("{id} is not active: {reason}"));
 }

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::view::{self, Record};
 use crate::exit::{Exit, refused};
-use crate::output::{self, CAUTION, count};
+use crate::output::{self, count};
 
 #[derive(Serialize)]
 struct Listing<'a> {
@@ -60,10 +60,7 @@ pub fn list(store: &Store, scope: Option<Scope>, json: bool) -> Exit {
     let lines: Vec<String> = packages.map(view::line).collect();
     say!("{}", if lines.is_empty() { "No extensions installed.".into() } else { lines.join("\n") });
     if let issues @ 1.. = diagnostics.count() + failed.count() {
-        note!(
-            "{CAUTION}warning:{CAUTION:#} {}; see `gatewright extensions doctor`",
-            count(issues, "issue")
-        );
+        output::warn(&format!("{}; see `gatewright extensions doctor`", count(issues, "issue")));
     }
     Exit::DONE
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use gatewright_packages::{Registry, Stage};
 use gatewright_runtime::{Host, Notice, Settings};
 
-use crate::output::{CAUTION, FAINT, one_line};
+use crate::output::{self, FAINT, one_line};
 use crate::settings;
 
 const LIMIT_VARIABLE: &str = "GATEWRIGHT_RUNTIME_TIMEOUT";
@@ -53,7 +53,7 @@ fn report(notice: Notice) {
                 Stage::Cleanup => "did not stop cleanly",
                 Stage::Views => "cannot open its views",
             };
-            note!("{CAUTION}warning:{CAUTION:#} {id} {state}: {}", one_line(&failure.message));
+            output::warn(&format!("{id} {state}: {}", failure.message));
         }
         _ => {}
     }

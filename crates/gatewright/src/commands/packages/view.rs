@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::exit::Exit;
-use crate::output::{self, BAD, CAUTION, one_line};
+use crate::output::{self, BAD, one_line};
 
 /// An installed package, with the keys that Autohand gives it.
 #[derive(Serialize)]
@@ -104,7 +104,7 @@ pub fn warn(warnings: &[Problem], json: bool) {
         return;
     }
     for warning in warnings {
-        note!("{CAUTION}warning:{CAUTION:#} {}", one_line(&warning.to_string()));
+        output::warn(&warning.to_string());
     }
 }
 

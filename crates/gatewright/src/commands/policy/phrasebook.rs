@@ -1,14 +1,13 @@
 //! `gatewright phrasebook`. Its text is Markdown, and is also the manual's reference page.
 
 use anyhow::Result;
-use gatewright_draft::phrasebook::Phrasebook;
 use serde_json::json;
 
 use crate::exit::Exit;
-use crate::output;
+use crate::{drafting, output};
 
 pub fn run(json: bool) -> Result<Exit> {
-    let book = Phrasebook::built_in().map_err(anyhow::Error::msg)?;
+    let book = drafting::phrasebook()?;
     let facts = gatewright_rules::vocabulary();
     if json {
         let facts = facts.iter().map(|(usage, about)| json!({"usage": usage, "about": about}));

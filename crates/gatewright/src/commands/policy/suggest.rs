@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::Args;
 use gatewright_agents_cli::project::{self, Project};
-use gatewright_draft::phrasebook::Phrasebook;
 use gatewright_draft::suggest::{self, Imported, MOST_NEEDED, Skipped, Suggestion};
 use gatewright_exec::files;
 use serde_json::json;
@@ -13,7 +12,7 @@ use serde_json::json;
 use crate::exit::Exit;
 use crate::judging::CliOptions;
 use crate::output::{self, CAUTION, FAINT, GOOD, STRONG, count, one_line};
-use crate::settings;
+use crate::{drafting, settings};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -46,9 +45,9 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
     })?;
     let path = root.join("policy.md");
     let policy = files::read_optional(&path)?.unwrap_or_default();
-    let book = Phrasebook::built_in().map_err(anyhow::Error::msg)?;
+    let book = drafting::phrasebook()?;
     let mut suggestions = suggest::suggest(
-        &book,
+        book,
         &arguments.cli.runner()?.surface()?.table(),
         &Project::around(&root),
         &policy,
@@ -90,10 +89,10 @@ fn from_settings(file: &Path, arguments: &Arguments, json: bool) -> Result<Exit>
     let root = settings::project_root(&folder);
     let path = root.join("policy.md");
     let policy = files::read_optional(&path)?.unwrap_or_default();
-    let book = Phrasebook::built_in().map_err(anyhow::Error::msg)?;
+    let book = drafting::phrasebook()?;
     let name = file.to_string_lossy();
     let Imported { suggestions, skipped } =
-        suggest::from_host_settings(&book, &name, &files::read_text(file)?, &policy).with_context(
+        suggest::from_host_settings(book, &name, &files::read_text(file)?, &policy).with_context(
             || {
                 format!(
                     "{name} must be JSON with lists under `permissions.deny` or `permissions.ask`"

@@ -14,7 +14,7 @@ use serde_json::json;
 
 use crate::exit::{Exit, refused};
 use crate::judging::CliOptions;
-use crate::output::{self, CAUTION, GOOD, one_line};
+use crate::output::{self, GOOD, one_line};
 use crate::settings;
 use crate::views::{Format, transcript};
 
@@ -92,9 +92,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
     if json {
         output::json(&json!({"applied": all.first(), "projects": all, "warnings": warnings}));
     } else {
-        warnings
-            .iter()
-            .for_each(|warning| note!("{CAUTION}warning:{CAUTION:#} {}", one_line(warning)));
+        warnings.iter().for_each(|warning| output::warn(warning));
     }
     Ok(Exit::DONE)
 }

@@ -4,7 +4,7 @@ use gatewright_agents_cli::rehearsal::{Event, Gating, Report, Verdict};
 use gatewright_exec::sandbox::Confinement;
 use serde_json::Value;
 
-use crate::output::{self, BAD, CAUTION, FAINT, GOOD, STRONG, count, one_line, printable};
+use crate::output::{self, BAD, FAINT, GOOD, STRONG, count, one_line, printable};
 use crate::views::Format;
 
 /// A part of a body that is no longer than this stays on one line.
@@ -14,7 +14,7 @@ pub fn print_event(format: Format, event: &Event) {
     match event {
         _ if format == Format::Events => output::json_line(event),
         Event::Note { message } => note!("{FAINT}{}{FAINT:#}", one_line(message)),
-        Event::Warning { message } => note!("{CAUTION}warning:{CAUTION:#} {}", one_line(message)),
+        Event::Warning { message } => output::warn(message),
         Event::Call(_) => {}
     }
 }

@@ -14,7 +14,7 @@ use super::approval;
 use super::completion::Offers;
 use super::editor::{Editor, Input};
 use crate::interrupt::Interrupts;
-use crate::output::{BAD, CAUTION, FAINT, STRONG, one_line, printable};
+use crate::output::{BAD, FAINT, STRONG, one_line, printable};
 
 /// Of a result that is meant for the model.
 const SHOWN_LINES: usize = 12;
@@ -137,10 +137,6 @@ pub fn has_colour() -> bool {
 /// Outside text of any length, without the colours that it may bring.
 pub fn shown(text: &str) -> String {
     printable(&anstream::adapter::strip_str(&text.replace("\r\n", "\n")).to_string())
-}
-
-pub fn warn(text: &str) {
-    note!("{CAUTION}warning:{CAUTION:#} {}", one_line(text));
 }
 
 /// Writes at once, line break or not. A closed pipe is the reader's choice.

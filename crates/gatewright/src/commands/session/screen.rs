@@ -1,6 +1,6 @@
 //! The terminal in raw mode, for as long as a view has it.
 
-use std::io::{self, Write};
+use std::io;
 use std::time::Duration;
 
 use gatewright_runtime::Terminal;
@@ -34,7 +34,7 @@ impl Terminal for Screen {
 
     fn draw(&mut self, frame: &str) {
         // A terminal that has gone is noticed when its keys are read.
-        let _ = io::stdout().write_all(frame.as_bytes()).and_then(|()| io::stdout().flush());
+        super::console::write(frame, &mut io::stdout());
     }
 
     fn keys(&mut self, wait: Duration) -> Option<Vec<u8>> {

@@ -18,7 +18,7 @@ use crate::commands::packages::runtimes;
 use crate::exit::{self, Exit};
 use crate::interrupt::Interrupts;
 use crate::model::Model;
-use crate::settings;
+use crate::{output, settings};
 
 /// `[session]` in the user's `gatewright.toml`.
 #[derive(Default, Deserialize)]
@@ -54,7 +54,7 @@ pub fn run(words: Vec<String>) -> Result<Exit> {
         return Ok(Exit::DONE);
     }
     for name in flags.iter().filter_map(|flag| arguments::shadowed(flag)) {
-        console::warn(&format!(
+        output::warn(&format!(
             "a package's {name} is also the session's own flag; give it after `--`"
         ));
     }
@@ -77,7 +77,7 @@ fn build(arguments: Arguments, console: &Rc<Console>, interrupts: &Interrupts) -
     let (home, here) = (settings::home()?, settings::project_root(&std::env::current_dir()?));
     let layers = settings::section::<Section>("session", &here)?;
     if layers.project.is_some() && here != home {
-        console::warn(
+        output::warn(
             "[session] in the project's gatewright.toml is ignored: only your own settings may choose a provider or turn hooks off",
         );
     }
@@ -127,9 +127,7 @@ fn models(arguments: &Arguments, section: Section) -> Result<Models> {
     }
     match arguments.model.endpoint() {
         Ok(Some(Model::Endpoint { client, .. })) => models.endpoint = Some(*client),
-        Err(error) if models.provider.is_none() => {
-            console::warn(&format!("chat is off: {error:#}"))
-        }
+        Err(error) if models.provider.is_none() => output::warn(&format!("chat is off: {error:#}")),
         _ => {}
     }
     Ok(models)

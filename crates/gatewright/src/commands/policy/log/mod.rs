@@ -18,7 +18,7 @@ use serde_json::json;
 use self::filter::Filter;
 use self::summary::Summary;
 use crate::exit::Exit;
-use crate::output::{self, CAUTION, count};
+use crate::output::{self, count};
 use crate::settings;
 
 const DEFAULT_LIMIT: usize = 100;
@@ -95,9 +95,9 @@ impl Arguments {
         if reader.unreadable() > 0 {
             let lines = count(reader.unreadable().try_into()?, "line");
             let place = if self.from.is_empty() { log::FILE } else { "the collected files" };
-            note!(
-                "{CAUTION}warning:{CAUTION:#} skipped {lines} of {place}: damaged, or written by a newer gatewright"
-            );
+            output::warn(&format!(
+                "skipped {lines} of {place}: damaged, or written by a newer gatewright"
+            ));
         }
         Ok(reader.unreadable())
     }

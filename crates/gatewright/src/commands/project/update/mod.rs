@@ -14,7 +14,8 @@ use serde_json::json;
 use self::renewal::{Renewal, Renewed};
 use crate::exit::{Exit, refused};
 use crate::judging::CliOptions;
-use crate::output::{self, BAD, CAUTION, FAINT, GOOD, count, one_line, printable};
+use crate::output::{self, BAD, FAINT, GOOD, count, one_line, printable};
+use crate::views;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -78,10 +79,7 @@ fn print(name: &str, renewed: &Renewed, is_a_trial: bool, shown: &mut IndexSet<S
     for Change { id, words, script, .. } in &renewed.changes {
         say!("    {}", one_line(&format!("{id}: {words}")));
         if let Some(script) = script.as_ref().filter(|script| shown.insert((*script).clone())) {
-            say!(
-                "    {CAUTION}REVIEW{CAUTION:#} this script; it will run with each user's own rights:"
-            );
-            script.lines().for_each(|line| say!("      | {}", printable(line)));
+            views::drafted::print_script(script);
         }
     }
     renewed.notes.iter().for_each(|note| say!("    {FAINT}{}{FAINT:#}", one_line(note)));
