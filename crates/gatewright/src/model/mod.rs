@@ -37,6 +37,10 @@ pub struct AnswerNeeded {
 }
 
 impl Model {
+    pub fn endpoint(client: Client) -> Self {
+        Self::Endpoint { client: Box::new(client), used: Usage::default() }
+    }
+
     pub fn chat(answers: &[PathBuf]) -> Result<Self> {
         Ok(Self::Chat(answers.iter().map(|path| files::read_text(path)).collect::<Result<_, _>>()?))
     }

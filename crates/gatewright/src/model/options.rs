@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gatewright_model::{Agent, ApiKey, Client, Program, Usage};
+use gatewright_model::{Agent, ApiKey, Client, Program};
 use gatewright_rules::secrets::KEY_VARIABLE;
 use serde::Deserialize;
 
@@ -57,7 +57,7 @@ impl DrafterOptions {
             _ if self.options.no_model => return Ok(None),
             (Some(agent), _) => Program::agent(agent),
             (_, Some(line)) => Program::command_line(line),
-            (None, None) => return self.options.endpoint(),
+            (None, None) => return Ok(self.options.endpoint()?.map(Model::endpoint)),
         };
         let (project, user) = sections()?;
         if let Some(limit) = self.options.time_limit(&project, &user) {
@@ -105,7 +105,7 @@ impl ModelOptions {
     }
 
     /// `None` if no endpoint is set.
-    pub fn endpoint(&self) -> Result<Option<Model>> {
+    pub fn endpoint(&self) -> Result<Option<Client>> {
         if self.no_model {
             return Ok(None);
         }
@@ -135,6 +135,6 @@ impl ModelOptions {
         if let Some(tokens) = self.model_tokens.or(project.tokens).or(user.tokens) {
             client = client.with_token_budget(tokens);
         }
-        Ok(Some(Model::Endpoint { client: Box::new(client), used: Usage::default() }))
+        Ok(Some(client))
     }
 }

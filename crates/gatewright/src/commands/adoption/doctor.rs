@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::exit::Exit;
-use crate::model::{Model, ModelOptions};
+use crate::model::ModelOptions;
 use crate::output::{self, BAD, CAUTION, GOOD, printable};
 use crate::settings;
 
@@ -100,7 +100,7 @@ fn cli() -> Result<Finding> {
 }
 
 fn model(options: &ModelOptions) -> Result<Finding> {
-    let Some(Model::Endpoint { client, .. }) = options.endpoint()? else {
+    let Some(client) = options.endpoint()? else {
         let remedy = match gatewright_model::installed_agent() {
             Some(agent) => format!("`draft --with {}` uses your coding agent", agent.name()),
             None => "GATEWRIGHT_BASE_URL and GATEWRIGHT_MODEL name one".to_owned(),

@@ -17,7 +17,6 @@ use crate::commands::executor::refuse_if_nested;
 use crate::commands::packages::runtimes;
 use crate::exit::{self, Exit};
 use crate::interrupt::Interrupts;
-use crate::model::Model;
 use crate::{output, settings};
 
 /// `[session]` in the user's `gatewright.toml`.
@@ -126,9 +125,9 @@ fn models(arguments: &Arguments, section: Section) -> Result<Models> {
         models.model = named.filter(|name| !name.starts_with(PROVIDER_PREFIX)).map(String::from);
     }
     match arguments.model.endpoint() {
-        Ok(Some(Model::Endpoint { client, .. })) => models.endpoint = Some(*client),
+        Ok(endpoint) => models.endpoint = endpoint,
         Err(error) if models.provider.is_none() => output::warn(&format!("chat is off: {error:#}")),
-        _ => {}
+        Err(_) => {}
     }
     Ok(models)
 }

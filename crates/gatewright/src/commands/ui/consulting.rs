@@ -27,8 +27,8 @@ impl Request {
         let drafted = self.document.draft(desk, judge, || match self.no_model {
             true => Ok(None),
             false => {
-                let model = desk.model.choosing(self.model.clone()).endpoint()?;
-                Ok(model.map(|model| announced(model, run.clone())))
+                let client = desk.model.choosing(self.model.clone()).endpoint()?;
+                Ok(client.map(|client| announced(Model::endpoint(client), run.clone())))
             }
         });
         // The page keeps what was proved, and shows the other sentences as not enforced.

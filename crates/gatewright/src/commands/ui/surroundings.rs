@@ -15,7 +15,6 @@ use super::desk::Desk;
 use super::document::Document;
 use super::folder::Pair;
 use super::starters;
-use crate::model::Model;
 
 pub fn status(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
     let or_problem = |part: Result<Value>| {
@@ -66,8 +65,8 @@ fn cli(desk: &Desk) -> Result<Value> {
 
 fn model(desk: &Desk) -> Result<Value> {
     Ok(match desk.model.endpoint()? {
-        Some(Model::Endpoint { client, .. }) => json!({"name": client.model()}),
-        _ => json!({}),
+        Some(client) => json!({"name": client.model()}),
+        None => json!({}),
     })
 }
 
@@ -83,9 +82,9 @@ fn project(desk: &Desk) -> Result<Value> {
 pub fn models(desk: &Desk, _: IgnoredAny) -> Result<Reply> {
     // The list is the endpoint's, so any name will do for the model.
     let listed =
-        desk.model.choosing(Some("any".to_owned())).endpoint().and_then(|model| match model {
-            Some(Model::Endpoint { client, .. }) => Ok(client.models()?),
-            _ => Ok(Vec::new()),
+        desk.model.choosing(Some("any".to_owned())).endpoint().and_then(|client| match client {
+            Some(client) => Ok(client.models()?),
+            None => Ok(Vec::new()),
         });
     Ok(Reply::Json(match listed {
         Ok(models) => json!({"models": models}),

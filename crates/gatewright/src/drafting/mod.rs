@@ -1,32 +1,33 @@
 //! Drafts a policy file into the rules file beside it.
 
+mod consulting;
+
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use gatewright_agents_cli::judge::Judge;
+pub use consulting::Unfinished;
+use gatewright_agents_cli::Runner;
 use gatewright_agents_cli::project::Project;
-use gatewright_agents_cli::scripts::{self, Confine};
+use gatewright_agents_cli::scripts::Confine;
 use gatewright_agents_cli::surface::RESERVED;
-use gatewright_agents_cli::{Runner, render};
-use gatewright_draft::by_model::{Assistants, Question, Reply};
 use gatewright_draft::phrasebook::Phrasebook;
 use gatewright_draft::{Draft, Drafted, Options, Target, project_commands};
 use gatewright_exec::files;
-use gatewright_exec::process::Cancel;
 use gatewright_inherit::{Fetched, Fetcher};
+use gatewright_rules::Policy;
 use gatewright_rules::drafted_from::{self, DraftedFrom};
 use gatewright_rules::format::{RULES_FILE, RULES_FILES, RulesFile};
 use gatewright_rules::front_matter::FrontMatter;
 use gatewright_rules::options::OptionTable;
-use gatewright_rules::{Policy, ScriptRunner, yaml};
 
+use self::consulting::complete;
 use crate::exit::refused;
 use crate::judging::{Cli, CliOptions};
-use crate::model::{AnswerNeeded, Model};
+use crate::model::Model;
 use crate::output::{self, count, one_line};
-use crate::{asking, inheriting, interrupt};
+use crate::{asking, inheriting};
 
 #[derive(Args)]
 pub struct PolicyOption {
@@ -49,15 +50,6 @@ pub struct Sources {
     pub policy: String,
     pub rules: Option<String>,
     pub options: Options,
-}
-
-/// A draft whose model failed after some of its rules were proved.
-#[derive(Debug, thiserror::Error)]
-#[error("{cause:#}")]
-pub struct Unfinished {
-    pub drafted: Drafted,
-    proved: usize,
-    cause: anyhow::Error,
 }
 
 impl PolicyOption {
@@ -100,12 +92,6 @@ impl Sources {
         Self { policy_path, rules_path, policy, rules, options }
     }
 
-    /// A policy and rules that are in no file.
-    pub fn of_text(policy: String, rules: Option<String>) -> Self {
-        let (policy_path, rules_path) = ("policy.md".into(), RULES_FILE.into());
-        Self { policy_path, rules_path, policy, rules, options: Options::default() }
-    }
-
     /// An inherited policy whose own rules are missing or out of date.
     pub fn of_fetched(fetched: &Fetched) -> Self {
         let options = Options {
@@ -113,8 +99,11 @@ impl Sources {
             ..Options::default()
         };
         Self {
+            policy_path: "policy.md".into(),
+            rules_path: RULES_FILE.into(),
+            policy: fetched.policy.clone().unwrap_or_default(),
+            rules: fetched.rules.clone(),
             options,
-            ..Self::of_text(fetched.policy.clone().unwrap_or_default(), fetched.rules.clone())
         }
     }
 
@@ -207,8 +196,7 @@ impl Sources {
 
     /// The sentences that give rules with no model and no agents-cli. Nothing is written.
     pub fn enforceable_without_help(&self) -> Result<Vec<String>> {
-        let (book, table) = (phrasebook()?, OptionTable::default());
-        let drafted = complete(self.first_look(book, &table)?, None, Confine::Always, || Ok(None))?;
+        let drafted = self.draft_for(phrasebook()?, &OptionTable::default(), Confine::Always)?;
         let enforced = drafted.sentences.into_iter().filter(|sentence| !sentence.rules.is_empty());
         Ok(enforced.map(|sentence| sentence.text).collect())
     }
@@ -313,60 +301,4 @@ fn is_for_agents(policy: &Path) -> bool {
 fn with_paragraph(policy: &str, paragraph: &str) -> String {
     let end = if policy.contains("\r\n") { "\r\n" } else { "\n" };
     format!("{}{end}{end}{paragraph}{end}", policy.trim_end())
-}
-
-fn complete(
-    mut draft: Draft,
-    runner: Option<&mut Runner>,
-    confine: Confine,
-    model: impl FnOnce() -> Result<Option<Model>>,
-) -> Result<Drafted> {
-    let scripts: ScriptRunner =
-        &|script, example, argv| scripts::run_example(script, example, argv, confine);
-    if let Some(model) = draft.has_declined().then(model).transpose()?.flatten() {
-        let cancel = match &runner {
-            Some(runner) => runner.cancel_token().clone(),
-            None => interrupt::deferred()?,
-        };
-        let mut assistants = ModelAndJudge { model, cancel, runner, confine };
-        let declined = draft.declined();
-        if let Err(cause) = draft.consult(&mut assistants, scripts) {
-            let proved = declined - draft.declined();
-            // A chat window's answers are replayed from the first, so nothing is stored between them.
-            if proved == 0 || cause.is::<AnswerNeeded>() {
-                return Err(cause);
-            }
-            return Err(Unfinished { drafted: draft.finish(scripts)?, proved, cause }.into());
-        }
-        assistants.model.report_usage();
-    }
-    Ok(draft.finish(scripts)?)
-}
-
-struct ModelAndJudge<'a> {
-    model: Model,
-    cancel: Cancel,
-    /// Absent for a file that is only about agents.
-    runner: Option<&'a mut Runner>,
-    confine: Confine,
-}
-
-impl Assistants for ModelAndJudge<'_> {
-    type Error = anyhow::Error;
-
-    fn ask(&mut self, question: &Question) -> Result<Reply> {
-        self.model.ask(question, &self.cancel)
-    }
-
-    fn cli_refusal(&mut self, rules: &RulesFile) -> Result<Option<String>> {
-        let Some(runner) = self.runner.as_deref_mut() else {
-            return Ok(Some(
-                "this file is about coding agents, so give `agent` entries".to_owned(),
-            ));
-        };
-        const NAME: &str = "draft";
-        let contents = render::render(&Policy::parse(NAME, &yaml::write(rules)?)?, NAME)?;
-        let report = Judge::new(runner, self.confine, &mut |_| {})?.rendered(&contents, NAME)?;
-        Ok((!report.is_accepted()).then(|| report.reasons.join("; ")))
-    }
 }
