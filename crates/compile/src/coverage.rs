@@ -10,7 +10,7 @@ use gatewright_rules::format::{Level, RulesFile};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::{Compiled, Target};
+use crate::{Compiled, Packaged, Target};
 
 #[derive(Serialize)]
 pub struct Row {
@@ -65,41 +65,15 @@ pub fn table(compiled: &Compiled, targets: &[Target]) -> Vec<Row> {
     let file = &compiled.draft.file;
     let policy = if file.covers_deploy() { Policy::from_draft(file.clone()).ok() } else { None };
     let row = |sentence: &SentenceReport| {
-        let is_own = |id: &String| sentence.rules.iter().any(|rule| rule.id == *id);
-        let in_cli = match &compiled.judge {
-            _ if sentence.rules.is_empty()
-                || file.agent_rules.iter().any(|rule| is_own(&rule.id)) =>
-            {
-                Holds::No
-            }
-            Some(report) if report.is_accepted() => Holds::Yes,
-            Some(_) => Holds::Rejected,
-            None => Holds::NotJudged,
-        };
-        let in_hosts = compiled.hosts.iter().map(|packaged| {
-            let host = packaged.report.host;
-            let holds = match (in_host(host, file, &is_own), packaged.report.verdict) {
-                (holds @ Holds::No, _) | (holds, Verdict::Accepted) => holds,
-                // What a host cannot report is known without its verdict.
-                (
-                    holds @ (Holds::NoResult | Holds::NoFinish | Holds::NoResultOrFinish),
-                    Verdict::NotJudged,
-                ) => holds,
-                (_, Verdict::NotJudged) => Holds::NotJudged,
-                (_, Verdict::Rejected) => Holds::Rejected,
-            };
-            (host.name(), holds)
+        let in_hosts = compiled.hosts.iter().map(|Packaged { report, .. }| {
+            (report.host.name(), as_judged(in_host(report.host, file, sentence), report.verdict))
         });
         let for_tools = policy.iter().flat_map(|policy| {
             let tools = TOOLS.iter().filter(|tool| tool.is_read);
             tools.map(|tool| (tool.name, for_tool(tool, policy, sentence)))
         });
-        let holds = has_cli
-            .then_some((Target::AgentsCli.name(), in_cli))
-            .into_iter()
-            .chain(for_tools)
-            .chain(in_hosts)
-            .collect();
+        let by_cli = has_cli.then(|| (Target::AgentsCli.name(), in_cli(compiled, sentence)));
+        let holds = by_cli.into_iter().chain(for_tools).chain(in_hosts).collect();
         Row { line: sentence.line, sentence: sentence.text.clone(), holds }
     };
     compiled
@@ -109,6 +83,35 @@ pub fn table(compiled: &Compiled, targets: &[Target]) -> Vec<Row> {
         .filter(|sentence| sentence.status.is_a_rule())
         .map(row)
         .collect()
+}
+
+fn has_rule(sentence: &SentenceReport, id: &str) -> bool {
+    sentence.rules.iter().any(|rule| rule.id == id)
+}
+
+fn in_cli(compiled: &Compiled, sentence: &SentenceReport) -> Holds {
+    let agent_rules = &compiled.draft.file.agent_rules;
+    if sentence.rules.is_empty() || agent_rules.iter().any(|rule| has_rule(sentence, &rule.id)) {
+        return Holds::No;
+    }
+    match &compiled.judge {
+        Some(report) if report.is_accepted() => Holds::Yes,
+        Some(_) => Holds::Rejected,
+        None => Holds::NotJudged,
+    }
+}
+
+/// What a host's description promises, as far as its verdict bears that out.
+fn as_judged(promised: Holds, verdict: Verdict) -> Holds {
+    match (promised, verdict) {
+        (Holds::No, _) | (_, Verdict::Accepted) => promised,
+        // What a host cannot report is known without its verdict.
+        (Holds::NoResult | Holds::NoFinish | Holds::NoResultOrFinish, Verdict::NotJudged) => {
+            promised
+        }
+        (_, Verdict::NotJudged) => Holds::NotJudged,
+        (_, Verdict::Rejected) => Holds::Rejected,
+    }
 }
 
 fn for_tool(tool: &Tool, policy: &Policy, sentence: &SentenceReport) -> Holds {
@@ -123,8 +126,8 @@ fn for_tool(tool: &Tool, policy: &Policy, sentence: &SentenceReport) -> Holds {
     }
 }
 
-fn in_host(host: Host, file: &RulesFile, is_own: &dyn Fn(&String) -> bool) -> Holds {
-    let own = || file.agent_rules.iter().filter(|rule| is_own(&rule.id));
+fn in_host(host: Host, file: &RulesFile, sentence: &SentenceReport) -> Holds {
+    let own = || file.agent_rules.iter().filter(|rule| has_rule(sentence, &rule.id));
     if own().flat_map(|rule| &rule.tool).any(|entry| host.hides_tool(entry)) {
         return Holds::No;
     }
@@ -136,13 +139,14 @@ fn in_host(host: Host, file: &RulesFile, is_own: &dyn Fn(&String) -> bool) -> Ho
         (false, true) => return Holds::NoFinish,
         (false, false) => {}
     }
-    let about_agents = own().max_by_key(|rule| rule.level == AgentLevel::Ask);
-    match (about_agents, file.rules.iter().find(|rule| is_own(&rule.id))) {
-        (Some(rule), _) if rule.level == AgentLevel::Ask && !host.can_ask() => Holds::Denies,
-        (_, Some(rule)) if rule.script.is_some() => Holds::ByGate,
-        (_, Some(rule)) if rule.level == Level::Warn => Holds::Logs,
-        (_, Some(rule)) if rule.level == Level::Ask && !host.can_ask() => Holds::Denies,
-        (None, None) => Holds::No,
+    if !host.can_ask() && own().any(|rule| rule.level == AgentLevel::Ask) {
+        return Holds::Denies;
+    }
+    match file.rules.iter().find(|rule| has_rule(sentence, &rule.id)) {
+        Some(rule) if rule.script.is_some() => Holds::ByGate,
+        Some(rule) if rule.level == Level::Warn => Holds::Logs,
+        Some(rule) if rule.level == Level::Ask && !host.can_ask() => Holds::Denies,
+        None if own().next().is_none() => Holds::No,
         _ => Holds::Yes,
     }
 }

@@ -73,9 +73,10 @@ impl Platform {
     /// Sets what the tool gave for a setting, in agents-cli's spelling.
     pub fn give(&self, service: &mut Service, name: &'static str, fact: Fact) {
         let Fact::Given(text) = &fact else {
-            return if fact != Fact::Absent {
-                service.set(name, fact)
-            };
+            if fact != Fact::Absent {
+                service.set(name, fact);
+            }
+            return;
         };
         let is_spelled = |(own, theirs, _): &&(&str, &str, &str)| {
             *own == name && theirs.eq_ignore_ascii_case(text)

@@ -33,7 +33,9 @@ pub fn of(host: Host, project: &Path, watch: &Watch) -> Option<Health> {
     let places = own.into_iter().flatten().chain(host.managed_file().map(Path::to_owned));
     let (files, hooks): (Vec<_>, Vec<_>) =
         places.filter_map(|file| setup::registered(host, &file).map(|hook| (file, hook))).unzip();
-    files.first()?;
+    if files.is_empty() {
+        return None;
+    }
 
     let again = format!(
         "run `gatewright hook install --host {name}` again, with --project if it is the project's"

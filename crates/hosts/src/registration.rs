@@ -129,8 +129,12 @@ pub fn subscriptions(settings: &Settings, host: Host) -> Vec<Subscription> {
         let entries = settings.get(form_of(host).key)?.get(event)?.as_array()?;
         let ours = entries.iter().filter(|entry| our_program_in(entry, host).is_some());
         let mut tools: Vec<String> = ours.flat_map(tools_of).collect();
-        tools.first()?;
-        tools.retain(|_| !has_no_tools.contains(&Some(event)));
+        if tools.is_empty() {
+            return None;
+        }
+        if has_no_tools.contains(&Some(event)) {
+            tools.clear();
+        }
         Some(Subscription { event, tools })
     };
     events(host).filter_map(of_event).collect()

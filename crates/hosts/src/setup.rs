@@ -98,8 +98,9 @@ pub fn install(
     }
     edit(file, |settings| {
         let mut wanted = watch.subscriptions(host);
-        for old in registration::subscriptions(settings, host).into_iter().filter(|_| keeps_others)
-        {
+        let kept =
+            if keeps_others { registration::subscriptions(settings, host) } else { Vec::new() };
+        for old in kept {
             match wanted.iter_mut().find(|new| new.event == old.event) {
                 Some(new) => new.add(old.tools),
                 None => wanted.push(old),

@@ -66,15 +66,14 @@ fn read(invocation: &Invocation) -> Result<Reading, Unread> {
 }
 
 fn services(command: &str, line: &Line, invocation: &Invocation) -> Result<Vec<Service>, String> {
-    let property = |section, name| properties::value(section, name, line, invocation);
-    let is_elsewhere =
-        property("run", "platform").is_ok_and(|it| it.is_some_and(|it| it != "managed"));
+    let platform = properties::value("run", "platform", line, invocation);
+    let is_elsewhere = platform.is_ok_and(|it| it.is_some_and(|it| it != "managed"));
     let unknown = |reason: &str| Service::new(Fact::Unknown(reason.to_owned()));
     if is_elsewhere && command.starts_with("run ") {
         return Ok(vec![unknown("the platform is not `managed`, so it goes to a cluster")]);
     }
     let operand = |place: usize| line.operands.get(place).map(String::as_str);
-    let mut services = match command {
+    let services = match command {
         _ if table::UNREAD.contains(&command) => {
             vec![unknown(&format!("the options of `gcloud {command}` are not read"))]
         }
@@ -101,8 +100,17 @@ fn services(command: &str, line: &Line, invocation: &Invocation) -> Result<Vec<S
             options::services(&base, line, invocation)?
         }
     };
+    Ok(placed(services, command, line, invocation))
+}
 
-    let located = |section, name| match property(section, name) {
+/// The services in each of their regions, with their project and name.
+fn placed(
+    services: Vec<Service>,
+    command: &str,
+    line: &Line,
+    invocation: &Invocation,
+) -> Vec<Service> {
+    let located = |section, name| match properties::value(section, name, line, invocation) {
         Ok(Some(value)) => Fact::Given(value),
         Ok(None) => {
             Fact::Unknown(format!("no option, variable or configuration gives it; pass --{name}"))
@@ -119,7 +127,7 @@ fn services(command: &str, line: &Line, invocation: &Invocation) -> Result<Vec<S
     if regions.is_empty() && !is_described && command.starts_with("run ") {
         regions.push(located("run", "region"));
     }
-    services = platform::in_each(&regions, services);
+    let mut services = platform::in_each(&regions, services);
     let project = located("core", "project");
     for service in &mut services {
         service.set("project", project.clone());
@@ -127,7 +135,7 @@ fn services(command: &str, line: &Line, invocation: &Invocation) -> Result<Vec<S
             let asked = || Fact::Unknown("gcloud would ask for it; name the service".to_owned());
             service.set(
                 "service_name",
-                operand(0).map_or_else(asked, |it| Fact::Given(it.to_owned())),
+                line.operands.first().cloned().map_or_else(asked, Fact::Given),
             );
         }
         platform::follow_full_name(service);
@@ -137,7 +145,7 @@ fn services(command: &str, line: &Line, invocation: &Invocation) -> Result<Vec<S
             }
         }
     }
-    Ok(services)
+    services
 }
 
 /// The service, if a grant to these members opens it to everyone.

@@ -38,7 +38,7 @@ impl Apply {
             return None;
         }
         let folder = global.iter().rev().find_map(|word| word.strip_prefix("-chdir="));
-        let (mut options, mut changes_nothing) = (Vec::new(), [false; 2]);
+        let (mut options, mut destroys, mut only_refreshes) = (Vec::new(), false, false);
         let mut words = added.iter().chain(rest).cloned().peekable();
         while let Some(word) = words.next_if(|word| word.len() > 1 && word.starts_with('-')) {
             let option = word.trim_start_matches('-');
@@ -47,8 +47,8 @@ impl Apply {
             let is_on = matches!(value, None | Some("1" | "t" | "T" | "true" | "TRUE" | "True"));
             match name {
                 "" => break,
-                "destroy" => changes_nothing[0] = is_on,
-                "refresh-only" => changes_nothing[1] = is_on,
+                "destroy" => destroys = is_on,
+                "refresh-only" => only_refreshes = is_on,
                 _ => {}
             }
             let takes_next =
@@ -58,7 +58,7 @@ impl Apply {
         }
         let plans: Vec<String> = words.collect();
         // With a saved plan, Terraform does what the plan says, whatever the mode.
-        (!plans.is_empty() || !changes_nothing.contains(&true)).then(|| Self {
+        (!plans.is_empty() || !(destroys || only_refreshes)).then(|| Self {
             folder: folder.map(str::to_owned),
             global: global.to_vec(),
             options,

@@ -120,15 +120,18 @@ impl Judge<'_> {
         };
 
         let shown = |words: &[String]| format!("{} {}", host.program(), words::shell_line(words));
-        let mut is_sound = true;
+        let mut is_installed = true;
         for arguments in self.preparation(host, &folder) {
-            is_sound =
-                is_sound && record(ran(host, shown(&arguments), &stage.run(&arguments)?), "failed");
+            is_installed = record(ran(host, shown(&arguments), &stage.run(&arguments)?), "failed");
+            if !is_installed {
+                break;
+            }
         }
         let arguments: Vec<String> =
             stage.turn_arguments().iter().map(|word| (*word).to_owned()).collect();
         // A hook holds up the end of a turn only once.
-        for probes in probes.split_inclusive(|probe| probe.example.finish).filter(|_| is_sound) {
+        for probes in probes.split_inclusive(|probe| probe.example.finish).filter(|_| is_installed)
+        {
             let (finished, played) = stage.converse(|turn| {
                 let play = |probe| play::play(probe, &stage, turn);
                 probes.iter().map(play).collect::<io::Result<Vec<_>>>()
@@ -146,9 +149,12 @@ impl Judge<'_> {
 
     /// The error names what is missing.
     fn program(&self, host: Host) -> Result<PathBuf, &'static str> {
-        let needed = if host == Host::Autohand { "node" } else { host.name() };
-        let found = which::which(needed).map_err(|_| needed)?;
-        Ok(if host == Host::Autohand { self.gatewright.to_owned() } else { found })
+        let find = |name| which::which(name).map_err(|_| name);
+        match host {
+            // Our own session is the host, and it runs the package in Node.
+            Host::Autohand => find("node").map(|_| self.gatewright.to_owned()),
+            _ => find(host.program()),
+        }
     }
 
     /// The host's validator, if it has one, and its installer.

@@ -104,43 +104,32 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
     let is_applied = extension::recorded(&root)?.iter().any(|copy| copy.join(RULES_FILE).exists());
     let has_own_policy = !is_applied || arguments.extends.is_some() || root.join(POLICY).exists();
     if has_own_policy {
-        let policy = match &arguments.extends {
-            Some(source) => format!("---\nextends: {}\n---\n", json!(source)),
-            None => suggest::appended("", &suggestions).trim_end().to_owned() + "\n" + ABOUT_AGENTS,
-        };
-        if report.start(root.join(POLICY), &policy)? && arguments.extends.is_none() {
-            report.suggestions = suggestions;
+        report.start_policy(arguments.extends.as_deref(), suggestions)?;
+        if root != here {
+            report.next.push(words::shell_line(&["cd", &root.to_string_lossy()]));
         }
-        report
-            .next
-            .extend((root != here).then(|| words::shell_line(&["cd", &root.to_string_lossy()])));
         report.next.push("gatewright compile --out extensions".to_owned());
-        report
-            .next
-            .extend(cli_version.is_some().then(|| "gatewright apply extensions/policy".to_owned()));
+        if cli_version.is_some() {
+            report.next.push("gatewright apply extensions/policy".to_owned());
+        }
     }
     report.next.push("gatewright hook install".to_owned());
 
     // GitHub reads workflows only at the top of a repository.
     let repository = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&root);
-    let (folder, path) =
-        (root.strip_prefix(repository)?.to_string_lossy(), repository.join(workflow::FILE));
+    let folder = root.strip_prefix(repository)?.to_string_lossy();
     let checks = Checks { folder: &folder, cli_version: cli_version.as_deref(), has_own_policy };
-    match workflow::with(files::read_optional(&path)?.as_deref(), &checks, &release) {
-        Some(text) => {
-            files::write_atomic(&path, text)?;
-            report.written.push(path);
-        }
-        None => report.kept.push(path),
-    }
+    report.add_checks(repository.join(workflow::FILE), &checks, &release)?;
     // Rules that are there already get no new gates unless their owners say so.
     if has_own_policy && cli_version.is_some() && !root.join(RULES_FILE).exists() {
         report.start(root.join(RULES_FILE), FIRST_RULES)?;
     }
-    let folders: IndexSet<&Path> =
-        projects.iter().map(PathBuf::as_path).chain([repository]).collect();
-    for folder in folders.into_iter().filter(|_| arguments.pipelines) {
-        report.pipelines.extend(equip::pipelines_in(folder, &release)?);
+    if arguments.pipelines {
+        let folders: IndexSet<&Path> =
+            projects.iter().map(PathBuf::as_path).chain([repository]).collect();
+        for folder in folders {
+            report.pipelines.extend(equip::pipelines_in(folder, &release)?);
+        }
     }
     report.agent_files = offers(&[&root, repository], &here);
 
@@ -158,9 +147,34 @@ impl Report {
         let is_new = path.symlink_metadata().is_err();
         if is_new {
             files::write_atomic(&path, text)?;
+            self.written.push(path);
+        } else {
+            self.kept.push(path);
         }
-        if is_new { &mut self.written } else { &mut self.kept }.push(path);
         Ok(is_new)
+    }
+
+    fn start_policy(&mut self, extends: Option<&str>, suggestions: Vec<Suggestion>) -> Result<()> {
+        let policy = match extends {
+            Some(source) => format!("---\nextends: {}\n---\n", json!(source)),
+            None => suggest::appended("", &suggestions).trim_end().to_owned() + "\n" + ABOUT_AGENTS,
+        };
+        if self.start(self.project.join(POLICY), &policy)? && extends.is_none() {
+            self.suggestions = suggestions;
+        }
+        Ok(())
+    }
+
+    /// Starts the workflow at `path`, or adds to it.
+    fn add_checks(&mut self, path: PathBuf, checks: &Checks, release: &Release) -> Result<()> {
+        match workflow::with(files::read_optional(&path)?.as_deref(), checks, release) {
+            Some(text) => {
+                files::write_atomic(&path, text)?;
+                self.written.push(path);
+            }
+            None => self.kept.push(path),
+        }
+        Ok(())
     }
 
     fn print(&self, here: &Path, is_deployable: bool, arguments: &Arguments) {

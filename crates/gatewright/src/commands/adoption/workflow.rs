@@ -47,10 +47,9 @@ pub fn with(existing: Option<&str>, checks: &Checks, release: &Release) -> Optio
     for command in compile.into_iter().chain(checks.cli_version.map(|_| "gatewright verify")) {
         text += &format!("      - run: {command}\n");
         // JSON text is also a YAML scalar.
-        text.extend(
-            (!checks.folder.is_empty())
-                .then(|| format!("        working-directory: {}\n", json!(checks.folder))),
-        );
+        if !checks.folder.is_empty() {
+            text += &format!("        working-directory: {}\n", json!(checks.folder));
+        }
     }
     // Someone may have put another job after ours, which would have got the steps.
     let longer: serde_json::Value = gatewright_rules::yaml::read(&text).ok()?;

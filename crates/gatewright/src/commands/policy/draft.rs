@@ -1,10 +1,10 @@
 //! `gatewright draft`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use gatewright_rules::format::RULES_FILES;
+use gatewright_rules::format::{RULES_FILES, RulesFile};
 use gatewright_rules::words;
 use serde_json::json;
 
@@ -72,30 +72,25 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
         );
     } else {
         if let Some(policy) = policy {
-            let state = if is_written { "now has" } else { "is unchanged, with" };
-            say!(
-                "{} {state} {}.",
-                sources.rules_path.display(),
-                count(
-                    policy.file().rules.len()
-                        + policy.file().agent_rules.len()
-                        + policy.file().waiver_limits.len(),
-                    "rule"
-                )
-            );
-            let is_in_force =
-                RULES_FILES.iter().any(|(name, _)| sources.rules_path.ends_with(name));
-            if !policy.file().agent_rules.is_empty() && !is_in_force {
-                say!(
-                    "Agents are not held to a rules file of this name, so compile it, and apply or install it."
-                );
-            }
+            print_rules_file(&sources.rules_path, policy.file(), is_written);
         }
         if let Some(shortfall) = &shortfall {
             say!("\n{BAD}{shortfall}.{BAD:#} {}", views::drafted::remedies());
         }
     }
     Ok(if shortfall.is_some() { Exit::NOT_ENFORCED } else { Exit::DONE })
+}
+
+fn print_rules_file(path: &Path, file: &RulesFile, is_written: bool) {
+    let state = if is_written { "now has" } else { "is unchanged, with" };
+    let rules = file.rules.len() + file.agent_rules.len() + file.waiver_limits.len();
+    say!("{} {state} {}.", path.display(), count(rules, "rule"));
+    let is_in_force = RULES_FILES.iter().any(|(name, _)| path.ends_with(name));
+    if !file.agent_rules.is_empty() && !is_in_force {
+        say!(
+            "Agents are not held to a rules file of this name, so compile it, and apply or install it."
+        );
+    }
 }
 
 /// Each run replays the answers so far, so nothing is stored between the steps.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use clap::Args;
 use gatewright_exec::log::{Reader, Record, RuleRecord};
 use gatewright_oversight::deploy_root;
@@ -52,15 +52,9 @@ fn outcome(text: &str) -> Result<Outcome, &'static str> {
 fn since(text: &str) -> Result<Timestamp, &'static str> {
     let date = || TimeZone::UTC.to_timestamp(text.parse().ok()?).ok();
     let ago = || {
-        Timestamp::now()
-            .checked_sub(
-                text.parse::<Span>()
-                    .ok()?
-                    .to_duration(SpanRelativeTo::days_are_24_hours())
-                    .ok()?
-                    .abs(),
-            )
-            .ok()
+        let span: Span = text.parse().ok()?;
+        let length = span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?;
+        Timestamp::now().checked_sub(length.abs()).ok()
     };
     text.parse()
         .ok()
@@ -113,14 +107,13 @@ pub fn project_named(folder: &Path, files: &[PathBuf]) -> Result<PathBuf> {
         return Ok(if marked == real { real } else { deploy_root(&marked) });
     }
     let gone = std::path::absolute(folder)?;
-    let named = Reader::of(files.to_vec()).flatten().find_map(|one| match one {
-        _ if gone == Path::new(&one.project) => Some(gone.clone()),
-        _ => (folder == Path::new(&one.project_name())).then(|| folder.to_owned()),
-    });
-    ensure!(
-        named.is_some(),
-        "--project {} is no folder, and the log knows no such project",
-        folder.display()
-    );
-    Ok(named.unwrap_or(gone))
+    for record in Reader::of(files.to_vec()).flatten() {
+        if gone == Path::new(&record.project) {
+            return Ok(gone);
+        }
+        if folder == Path::new(&record.project_name()) {
+            return Ok(folder.to_owned());
+        }
+    }
+    bail!("--project {} is no folder, and the log knows no such project", folder.display())
 }

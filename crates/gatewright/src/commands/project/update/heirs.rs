@@ -9,8 +9,8 @@ use gatewright_rules::front_matter::FrontMatter;
 const MAX_DEPTH: usize = 6;
 const SKIPPED: [&str; 6] = ["node_modules", "site-packages", "venv", "target", "extensions", "out"];
 
-/// Those in and beneath a folder, else the nearest above it. The error is the folder, if there is none.
-pub fn around(folder: &Path) -> Vec<Result<PathBuf, PathBuf>> {
+/// Those in and beneath a folder, else the nearest above it.
+pub fn around(folder: &Path) -> Vec<PathBuf> {
     let mut found = beneath(folder, MAX_DEPTH);
     if found.is_empty() {
         let real = folder.canonicalize().unwrap_or_default();
@@ -20,12 +20,8 @@ pub fn around(folder: &Path) -> Vec<Result<PathBuf, PathBuf>> {
             .find(|found| !found.is_empty())
             .unwrap_or_default();
     }
-    let tidied = |path: PathBuf| Ok(path.strip_prefix(".").map(Path::to_owned).unwrap_or(path));
-    if found.is_empty() {
-        vec![Err(folder.to_owned())]
-    } else {
-        found.into_iter().map(tidied).collect()
-    }
+    let tidied = |path: PathBuf| path.strip_prefix(".").map(Path::to_owned).unwrap_or(path);
+    found.into_iter().map(tidied).collect()
 }
 
 fn beneath(folder: &Path, depth: usize) -> Vec<PathBuf> {

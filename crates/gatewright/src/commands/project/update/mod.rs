@@ -32,19 +32,38 @@ pub struct Arguments {
     cli: CliOptions,
 }
 
+/// What one result is about.
+#[derive(PartialEq, Eq, Hash)]
+enum Subject {
+    Policy(PathBuf),
+    /// A folder that was named, and has no policy to update.
+    Empty(PathBuf),
+}
+
+fn subjects(folders: &[PathBuf]) -> IndexSet<Subject> {
+    let mut subjects = IndexSet::new();
+    for folder in folders {
+        let policies = heirs::around(folder);
+        if policies.is_empty() {
+            subjects.insert(Subject::Empty(folder.clone()));
+        }
+        subjects.extend(policies.into_iter().map(Subject::Policy));
+    }
+    subjects
+}
+
 pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
     let mut renewal = Renewal::new(&arguments.cli, arguments.to.as_deref(), arguments.dry_run);
     let (mut results, mut failed, mut shown) = (Vec::new(), 0, IndexSet::new());
-    let policies: IndexSet<_> =
-        arguments.projects.iter().flat_map(|folder| heirs::around(folder)).collect();
-    for found in &policies {
-        let (Ok(policy) | Err(policy)) = found;
-        let result = match found {
-            Ok(policy) => renewal.renew(policy),
-            Err(folder) if folder.is_dir() => {
-                Err(refused("no policy in or beneath it has `extends` in its front matter"))
-            }
-            Err(_) => Err(refused("there is no such folder")),
+    let subjects = subjects(&arguments.projects);
+    for subject in &subjects {
+        let (policy, result) = match subject {
+            Subject::Policy(policy) => (policy, renewal.renew(policy)),
+            Subject::Empty(folder) if folder.is_dir() => (
+                folder,
+                Err(refused("no policy in or beneath it has `extends` in its front matter")),
+            ),
+            Subject::Empty(folder) => (folder, Err(refused("there is no such folder"))),
         };
         failed += usize::from(result.is_err());
         let name = one_line(&policy.to_string_lossy());
@@ -63,8 +82,8 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
     }
     if json {
         output::json(&json!({"ok": failed == 0, "projects": results}));
-    } else if policies.len() > 1 {
-        say!("\n{} done, {failed} failed.", count(policies.len() - failed, "project"));
+    } else if subjects.len() > 1 {
+        say!("\n{} done, {failed} failed.", count(subjects.len() - failed, "project"));
     }
     Ok(Exit::done_if(failed == 0))
 }

@@ -111,13 +111,11 @@ impl<'a> Renewal<'a> {
                 )));
             }
             (Some((layer, reference)), _) => {
-                let pin =
-                    pins.iter().find(|pin| pin.layer == layer && extends.contains(&pin.source));
-                (
-                    &pin.ok_or_else(|| refused(format!("its `extends` names no layer {layer}")))?
-                        .source,
-                    reference,
-                )
+                let is_meant = |pin: &&Pin| pin.layer == layer && extends.contains(&pin.source);
+                let Some(pin) = pins.iter().find(is_meant) else {
+                    return Err(refused(format!("its `extends` names no layer {layer}")));
+                };
+                (&pin.source, reference)
             }
         };
         let new = gatewright_inherit::moved(old, reference);
@@ -140,24 +138,8 @@ impl<'a> Renewal<'a> {
         notes: &mut Vec<String>,
     ) -> Result<IndexMap<PathBuf, Output>> {
         let top = std::path::absolute(&sources.policy_path)?.with_file_name("").canonicalize()?;
-        let mut folders: IndexMap<PathBuf, Option<PathBuf>> = IndexMap::new();
-        for project in [top.clone()].into_iter().chain(verify::projects_beneath(&top)) {
-            for copy in Recorded::all(&project)? {
-                folders.extend(
-                    copy.source()
-                        .filter(|it| it.starts_with(&top) && *it != copy.folder)
-                        .map(|it| (it.to_owned(), None)),
-                );
-                folders.insert(copy.folder, Some(project.clone()));
-            }
-        }
-        for entry in
-            ["out", COPIES].iter().flat_map(|name| top.join(name).read_dir()).flatten().flatten()
-        {
-            folders.entry(entry.path()).or_default();
-        }
         let mut outputs = IndexMap::new();
-        for (folder, applied_in) in folders {
+        for (folder, applied_in) in extension_folders(&top)? {
             let Ok(Some(copy)) = extension::rules_of(&folder) else { continue };
             let shown = folder.strip_prefix(&top).unwrap_or(&folder).display();
             let is_related =
@@ -228,30 +210,26 @@ impl<'a> Renewal<'a> {
             Ok(())
         };
         if let Err(error) = write() {
-            for (folder, output) in outputs.iter().filter(|(folder, output)| {
-                Contents::read(folder).is_ok_and(|now| now != output.before)
-            }) {
-                self.put(folder, output, &output.before)?;
+            for (folder, output) in outputs {
+                if Contents::read(folder).is_ok_and(|now| now != output.before) {
+                    self.put(folder, output, &output.before)?;
+                }
             }
-            for ((path, _), saved) in documents
-                .iter()
-                .zip(saved)
-                .filter(|((path, _), saved)| std::fs::read(path).ok() != *saved)
-            {
-                saved.map(|bytes| files::write_atomic(path, bytes)).transpose()?;
+            for ((path, _), saved) in documents.iter().zip(saved) {
+                if let Some(bytes) = saved
+                    && std::fs::read(path).ok().as_ref() != Some(&bytes)
+                {
+                    files::write_atomic(path, bytes)?;
+                }
             }
             return Err(error);
         }
-        for (folder, project) in outputs
-            .iter()
-            .filter_map(|(folder, output)| Some((folder, output.applied_in.as_ref()?)))
-        {
+        for (folder, output) in outputs {
+            let Some(project) = &output.applied_in else { continue };
             let (copied, _) = apply::copy_starters(folder, project)?;
-            notes.extend(
-                copied
-                    .iter()
-                    .map(|path| format!("Copied the starter {path}; put your own figures in it.")),
-            );
+            for path in copied {
+                notes.push(format!("Copied the starter {path}; put your own figures in it."));
+            }
         }
         Ok(())
     }
@@ -263,6 +241,27 @@ impl<'a> Renewal<'a> {
         }
         Ok(())
     }
+}
+
+/// Where an extension may be in and beneath `top`, each with the project that it is applied in.
+fn extension_folders(top: &Path) -> Result<IndexMap<PathBuf, Option<PathBuf>>> {
+    let mut folders = IndexMap::new();
+    for project in [top.to_owned()].into_iter().chain(verify::projects_beneath(top)) {
+        for copy in Recorded::all(&project)? {
+            if let Some(source) =
+                copy.source().filter(|it| it.starts_with(top) && *it != copy.folder)
+            {
+                folders.insert(source.to_owned(), None);
+            }
+            folders.insert(copy.folder, Some(project.clone()));
+        }
+    }
+    for name in ["out", COPIES] {
+        for entry in top.join(name).read_dir().into_iter().flatten().flatten() {
+            folders.entry(entry.path()).or_default();
+        }
+    }
+    Ok(folders)
 }
 
 fn described_move(old: &[Pin], new: &Pin) -> String {
