@@ -61,6 +61,11 @@ impl Host {
         })
     }
 
+    /// Whether this folder has instructions or settings that are meant for it.
+    pub fn is_used_in(self, project: &Path) -> bool {
+        self.description().project_signs.iter().any(|sign| project.join(sign).exists())
+    }
+
     /// What is left for the user to do once the hook is installed.
     pub fn advice(self) -> Option<&'static str> {
         self.settings().ok()?.advice
@@ -93,8 +98,9 @@ pub fn install(
     }
     edit(file, |settings| {
         let mut wanted = watch.subscriptions(host);
-        for old in registration::subscriptions(settings, host).into_iter().filter(|_| keeps_others)
-        {
+        let kept =
+            if keeps_others { registration::subscriptions(settings, host) } else { Vec::new() };
+        for old in kept {
             match wanted.iter_mut().find(|new| new.event == old.event) {
                 Some(new) => new.add(old.tools),
                 None => wanted.push(old),

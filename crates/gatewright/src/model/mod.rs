@@ -29,21 +29,18 @@ pub enum Model {
 }
 
 /// Ends a run whose next answer has to come from a chat window.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("another answer is needed, for {purpose}")]
 pub struct AnswerNeeded {
     pub purpose: String,
     pub prompt: String,
 }
 
-impl std::fmt::Display for AnswerNeeded {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "another answer is needed, for {}", self.purpose)
-    }
-}
-
-impl std::error::Error for AnswerNeeded {}
-
 impl Model {
+    pub fn endpoint(client: Client) -> Self {
+        Self::Endpoint { client: Box::new(client), used: Usage::default() }
+    }
+
     pub fn chat(answers: &[PathBuf]) -> Result<Self> {
         Ok(Self::Chat(answers.iter().map(|path| files::read_text(path)).collect::<Result<_, _>>()?))
     }

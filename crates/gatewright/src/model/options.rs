@@ -5,13 +5,12 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gatewright_model::{Agent, ApiKey, Client, Program, Usage};
+use gatewright_model::{Agent, ApiKey, Client, Program};
 use gatewright_rules::secrets::KEY_VARIABLE;
 use serde::Deserialize;
 
 use super::Model;
-use crate::output::CAUTION;
-use crate::settings;
+use crate::{output, settings};
 
 #[derive(Args, Clone)]
 pub struct ModelOptions {
@@ -58,7 +57,7 @@ impl DrafterOptions {
             _ if self.options.no_model => return Ok(None),
             (Some(agent), _) => Program::agent(agent),
             (_, Some(line)) => Program::command_line(line),
-            (None, None) => return self.options.endpoint(),
+            (None, None) => return Ok(self.options.endpoint()?.map(Model::endpoint)),
         };
         let (project, user) = sections()?;
         if let Some(limit) = self.options.time_limit(&project, &user) {
@@ -106,7 +105,7 @@ impl ModelOptions {
     }
 
     /// `None` if no endpoint is set.
-    pub fn endpoint(&self) -> Result<Option<Model>> {
+    pub fn endpoint(&self) -> Result<Option<Client>> {
         if self.no_model {
             return Ok(None);
         }
@@ -115,8 +114,8 @@ impl ModelOptions {
         let key = std::env::var(KEY_VARIABLE).ok().as_deref().and_then(ApiKey::new);
         let given = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
         if key.is_some() && given(&self.base_url).is_none() && project.base_url.take().is_some() {
-            note!(
-                "{CAUTION}warning:{CAUTION:#} base_url in the project's gatewright.toml is ignored: a project may not choose where your key is sent"
+            output::warn(
+                "base_url in the project's gatewright.toml is ignored: a project may not choose where your key is sent",
             );
         }
         let base_url = given(&self.base_url).or(project.base_url).or(user.base_url);
@@ -136,6 +135,6 @@ impl ModelOptions {
         if let Some(tokens) = self.model_tokens.or(project.tokens).or(user.tokens) {
             client = client.with_token_budget(tokens);
         }
-        Ok(Some(Model::Endpoint { client: Box::new(client), used: Usage::default() }))
+        Ok(Some(client))
     }
 }

@@ -33,7 +33,8 @@ fn the_report_lists_what_is_enforced_and_what_looks_checkable() {
     let scratch = repository();
     let report = scratch.run(&["draft", "--policy", "AGENTS.md"]).exits(3);
     let report = report.says("until `make test` has passed").says("NOT ENFORCED AGENTS.md:9");
-    report.says("1 advice").never_says("tide tables").never_says("small functions");
+    let report = report.says("2 not enforced (1 is advice").says("2 sentences are not enforced");
+    report.never_says("tide tables").never_says("small functions");
     scratch.run(&["test", "--rules", "AGENTS.rules.yaml"]).exits(0);
     assert_rated(&scratch, "deny", "make test", &["git commit -am Tidy"]);
     assert_rated(&scratch, "allow", "", &["make test && git commit -am Tidy"]);
@@ -54,6 +55,15 @@ fn init_offers_each_file_that_has_rules_once() {
     let offered = offered.says("gatewright draft --policy AGENTS.md");
     offered.never_says("CLAUDE.md").never_says("GEMINI.md");
     assert!(!scratch.path("AGENTS.rules.yaml").exists());
+}
+
+#[test]
+fn init_offers_the_hook_of_each_host_that_the_repository_has_files_for() {
+    let scratch = repository();
+    scratch.run(&["init"]).exits(0).says("hook install --project").never_says("--host");
+    scratch.write("GEMINI.md", "Be brief.\n").write(".codex/config.toml", "");
+    let offered = scratch.run(&["init"]).exits(0).says("hook install --host gemini --project");
+    offered.says("hook install --host codex --project").never_says("claude");
 }
 
 #[test]

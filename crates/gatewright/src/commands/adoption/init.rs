@@ -7,9 +7,9 @@ use clap::Args;
 use gatewright_agents_cli::equip::{self, Equipped, Release};
 use gatewright_agents_cli::project::{self, Project};
 use gatewright_agents_cli::{extension, verify};
-use gatewright_draft::phrasebook::Phrasebook;
 use gatewright_draft::suggest::{self, MOST_NEEDED, Suggestion};
 use gatewright_exec::files;
+use gatewright_hosts::Host;
 use gatewright_rules::format::{RULES_FILE, RULES_FILES};
 use gatewright_rules::{secrets, words};
 use indexmap::IndexSet;
@@ -17,7 +17,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::workflow::{self, Checks};
-use crate::drafting::{PolicyOption, ReadingOptions};
+use crate::drafting::{self, PolicyOption, ReadingOptions};
 use crate::exit::Exit;
 use crate::judging::CliOptions;
 use crate::output::{self, CAUTION, GOOD, count, one_line};
@@ -48,7 +48,7 @@ struct Offer {
     file: String,
     /// How many of its sentences can be enforced as they stand.
     enforceable: usize,
-    next: [String; 2],
+    next: Vec<String>,
 }
 
 /// What `init` did, and what is left to do.
@@ -104,43 +104,32 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
     let is_applied = extension::recorded(&root)?.iter().any(|copy| copy.join(RULES_FILE).exists());
     let has_own_policy = !is_applied || arguments.extends.is_some() || root.join(POLICY).exists();
     if has_own_policy {
-        let policy = match &arguments.extends {
-            Some(source) => format!("---\nextends: {}\n---\n", json!(source)),
-            None => suggest::appended("", &suggestions).trim_end().to_owned() + "\n" + ABOUT_AGENTS,
-        };
-        if report.start(root.join(POLICY), &policy)? && arguments.extends.is_none() {
-            report.suggestions = suggestions;
+        report.start_policy(arguments.extends.as_deref(), suggestions)?;
+        if root != here {
+            report.next.push(words::shell_line(&["cd", &root.to_string_lossy()]));
         }
-        report
-            .next
-            .extend((root != here).then(|| words::shell_line(&["cd", &root.to_string_lossy()])));
         report.next.push("gatewright compile --out extensions".to_owned());
-        report
-            .next
-            .extend(cli_version.is_some().then(|| "gatewright apply extensions/policy".to_owned()));
+        if cli_version.is_some() {
+            report.next.push("gatewright apply extensions/policy".to_owned());
+        }
     }
     report.next.push("gatewright hook install".to_owned());
 
     // GitHub reads workflows only at the top of a repository.
     let repository = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&root);
-    let (folder, path) =
-        (root.strip_prefix(repository)?.to_string_lossy(), repository.join(workflow::FILE));
+    let folder = root.strip_prefix(repository)?.to_string_lossy();
     let checks = Checks { folder: &folder, cli_version: cli_version.as_deref(), has_own_policy };
-    match workflow::with(files::read_optional(&path)?.as_deref(), &checks, &release) {
-        Some(text) => {
-            files::write_atomic(&path, text)?;
-            report.written.push(path);
-        }
-        None => report.kept.push(path),
-    }
+    report.add_checks(repository.join(workflow::FILE), &checks, &release)?;
     // Rules that are there already get no new gates unless their owners say so.
     if has_own_policy && cli_version.is_some() && !root.join(RULES_FILE).exists() {
         report.start(root.join(RULES_FILE), FIRST_RULES)?;
     }
-    let folders: IndexSet<&Path> =
-        projects.iter().map(PathBuf::as_path).chain([repository]).collect();
-    for folder in folders.into_iter().filter(|_| arguments.pipelines) {
-        report.pipelines.extend(equip::pipelines_in(folder, &release)?);
+    if arguments.pipelines {
+        let folders: IndexSet<&Path> =
+            projects.iter().map(PathBuf::as_path).chain([repository]).collect();
+        for folder in folders {
+            report.pipelines.extend(equip::pipelines_in(folder, &release)?);
+        }
     }
     report.agent_files = offers(&[&root, repository], &here);
 
@@ -158,9 +147,34 @@ impl Report {
         let is_new = path.symlink_metadata().is_err();
         if is_new {
             files::write_atomic(&path, text)?;
+            self.written.push(path);
+        } else {
+            self.kept.push(path);
         }
-        if is_new { &mut self.written } else { &mut self.kept }.push(path);
         Ok(is_new)
+    }
+
+    fn start_policy(&mut self, extends: Option<&str>, suggestions: Vec<Suggestion>) -> Result<()> {
+        let policy = match extends {
+            Some(source) => format!("---\nextends: {}\n---\n", json!(source)),
+            None => suggest::appended("", &suggestions).trim_end().to_owned() + "\n" + ABOUT_AGENTS,
+        };
+        if self.start(self.project.join(POLICY), &policy)? && extends.is_none() {
+            self.suggestions = suggestions;
+        }
+        Ok(())
+    }
+
+    /// Starts the workflow at `path`, or adds to it.
+    fn add_checks(&mut self, path: PathBuf, checks: &Checks, release: &Release) -> Result<()> {
+        match workflow::with(files::read_optional(&path)?.as_deref(), checks, release) {
+            Some(text) => {
+                files::write_atomic(&path, text)?;
+                self.written.push(path);
+            }
+            None => self.kept.push(path),
+        }
+        Ok(())
     }
 
     fn print(&self, here: &Path, is_deployable: bool, arguments: &Arguments) {
@@ -231,21 +245,33 @@ fn offers(folders: &[&Path], here: &Path) -> Vec<Offer> {
         if enforced.is_empty() || seen.contains(&enforced) {
             continue;
         }
-        let next = [
-            words::shell_line(&["gatewright", "draft", "--policy", &file]),
-            "gatewright hook install --host claude --project".to_owned(),
-        ];
+        let mut next = vec![words::shell_line(&["gatewright", "draft", "--policy", &file])];
+        next.extend(hook_installs(folders));
         offers.push(Offer { file, enforceable: enforced.len(), next });
         seen.push(enforced);
     }
     offers
 }
 
+/// A command for each host that has files in these folders. AGENTS.md is not one host's, so with
+/// no other sign the command is for the hosts on this machine.
+fn hook_installs(folders: &[&Path]) -> Vec<String> {
+    let commands: Vec<String> = Host::all()
+        .filter(|host| folders.iter().any(|folder| host.is_used_in(folder)))
+        .map(|host| format!("gatewright hook install --host {} --project", host.name()))
+        .collect();
+    if commands.is_empty() {
+        vec!["gatewright hook install --project".to_owned()]
+    } else {
+        commands
+    }
+}
+
 /// What the project most needs, and the CLI's version.
 fn survey(root: &Path, cli: &CliOptions) -> Result<(Vec<Suggestion>, String)> {
-    let book = Phrasebook::built_in().map_err(anyhow::Error::msg)?;
+    let book = drafting::phrasebook()?;
     let table = cli.runner()?.surface()?.table();
-    let mut suggestions = suggest::suggest(&book, &table, &Project::around(root), "");
+    let mut suggestions = suggest::suggest(book, &table, &Project::around(root), "");
     suggestions.truncate(MOST_NEEDED);
     Ok((suggestions, table.version))
 }

@@ -14,7 +14,8 @@ use serde_json::json;
 use self::renewal::{Renewal, Renewed};
 use crate::exit::{Exit, refused};
 use crate::judging::CliOptions;
-use crate::output::{self, BAD, CAUTION, FAINT, GOOD, count, one_line, printable};
+use crate::output::{self, BAD, FAINT, GOOD, count, one_line, printable};
+use crate::views;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -31,19 +32,38 @@ pub struct Arguments {
     cli: CliOptions,
 }
 
+/// What one result is about.
+#[derive(PartialEq, Eq, Hash)]
+enum Subject {
+    Policy(PathBuf),
+    /// A folder that was named, and has no policy to update.
+    Empty(PathBuf),
+}
+
+fn subjects(folders: &[PathBuf]) -> IndexSet<Subject> {
+    let mut subjects = IndexSet::new();
+    for folder in folders {
+        let policies = heirs::around(folder);
+        if policies.is_empty() {
+            subjects.insert(Subject::Empty(folder.clone()));
+        }
+        subjects.extend(policies.into_iter().map(Subject::Policy));
+    }
+    subjects
+}
+
 pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
     let mut renewal = Renewal::new(&arguments.cli, arguments.to.as_deref(), arguments.dry_run);
     let (mut results, mut failed, mut shown) = (Vec::new(), 0, IndexSet::new());
-    let policies: IndexSet<_> =
-        arguments.projects.iter().flat_map(|folder| heirs::around(folder)).collect();
-    for found in &policies {
-        let (Ok(policy) | Err(policy)) = found;
-        let result = match found {
-            Ok(policy) => renewal.renew(policy),
-            Err(folder) if folder.is_dir() => {
-                Err(refused("no policy in or beneath it has `extends` in its front matter"))
-            }
-            Err(_) => Err(refused("there is no such folder")),
+    let subjects = subjects(&arguments.projects);
+    for subject in &subjects {
+        let (policy, result) = match subject {
+            Subject::Policy(policy) => (policy, renewal.renew(policy)),
+            Subject::Empty(folder) if folder.is_dir() => (
+                folder,
+                Err(refused("no policy in or beneath it has `extends` in its front matter")),
+            ),
+            Subject::Empty(folder) => (folder, Err(refused("there is no such folder"))),
         };
         failed += usize::from(result.is_err());
         let name = one_line(&policy.to_string_lossy());
@@ -62,8 +82,8 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
     }
     if json {
         output::json(&json!({"ok": failed == 0, "projects": results}));
-    } else if policies.len() > 1 {
-        say!("\n{} done, {failed} failed.", count(policies.len() - failed, "project"));
+    } else if subjects.len() > 1 {
+        say!("\n{} done, {failed} failed.", count(subjects.len() - failed, "project"));
     }
     Ok(Exit::done_if(failed == 0))
 }
@@ -78,10 +98,7 @@ fn print(name: &str, renewed: &Renewed, is_a_trial: bool, shown: &mut IndexSet<S
     for Change { id, words, script, .. } in &renewed.changes {
         say!("    {}", one_line(&format!("{id}: {words}")));
         if let Some(script) = script.as_ref().filter(|script| shown.insert((*script).clone())) {
-            say!(
-                "    {CAUTION}REVIEW{CAUTION:#} this script; it will run with each user's own rights:"
-            );
-            script.lines().for_each(|line| say!("      | {}", printable(line)));
+            views::drafted::print_script(script);
         }
     }
     renewed.notes.iter().for_each(|note| say!("    {FAINT}{}{FAINT:#}", one_line(note)));
