@@ -71,19 +71,25 @@ impl Writer<'_> {
         text.push_str(&line.text);
         text.set_cluster_level(BufferClusterLevel::Characters);
         let shaped = rustybuzz::shape(self.face, &[], text);
-        let starts = || shaped.glyph_infos().iter().map(|glyph| glyph.cluster as usize);
+        let text_from = |start: usize| {
+            let starts = shaped.glyph_infos().iter().map(|glyph| glyph.cluster as usize);
+            let end = starts.filter(|other| *other > start).min().unwrap_or(line.text.len());
+            line.text.get(start..end)
+        };
 
         content
             .begin_text()
             .set_font(FONT, line.size)
             .next_line(MARGIN, PAGE_HEIGHT - line.baseline);
         for (glyph, place) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
-            let (original, start) = (glyph.glyph_id as u16, glyph.cluster as usize);
-            let end = starts().filter(|other| *other > start).min().unwrap_or(line.text.len());
+            let original = glyph.glyph_id as u16;
             let number = self.glyphs.remap(original);
             // Glyph 0 is the box that stands for every missing character.
-            if let (1.., Some(meaning)) = (number, line.text.get(start..end)) {
-                self.meanings.entry(number).or_insert_with(|| meaning.to_owned());
+            if number != 0
+                && !self.meanings.contains_key(&number)
+                && let Some(meaning) = text_from(glyph.cluster as usize)
+            {
+                self.meanings.insert(number, meaning.to_owned());
             }
             content.set_rise(self.scaled(place.y_offset) * line.size / 1000.0);
             let step_back = self.width(original) - self.scaled(place.x_advance - place.x_offset);
