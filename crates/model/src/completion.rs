@@ -25,16 +25,20 @@ impl Completion {
             text: without_thinking(&text_of(&message["content"])),
             refusal: refusal.or(filtered.then_some(&finish_reason)).map(str::to_owned),
             finish_reason,
-            usage: body.get("usage").filter(|usage| usage.is_object()).map(usage_of),
+            usage: usage_in(body),
         })
     }
 
     /// Whether the token limit cut the answer short. A constrained model may also finish its
     /// object and then fill the budget with white space, which loses nothing.
     pub fn is_cut_short(&self) -> bool {
-        matches!(self.finish_reason.as_str(), "length" | "max_tokens")
+        is_out_of_tokens(&self.finish_reason)
             && serde_json::from_str::<Map<String, Value>>(&self.text).is_err()
     }
+}
+
+pub fn is_out_of_tokens(finish_reason: &str) -> bool {
+    matches!(finish_reason, "length" | "max_tokens")
 }
 
 /// Content is a string or a list of parts, of which some may be reasoning.
@@ -49,7 +53,9 @@ pub fn text_of(content: &Value) -> String {
     }
 }
 
-pub fn usage_of(usage: &Value) -> Usage {
+/// What a completion, or a chunk of one, says that it cost.
+pub fn usage_in(body: &Value) -> Option<Usage> {
+    let usage = body.get("usage").filter(|usage| usage.is_object())?;
     let count = |place: &str| usage.pointer(place).and_then(Value::as_u64);
     let prompt_tokens = count("/prompt_tokens").unwrap_or(0);
     let visible = count("/completion_tokens").unwrap_or(0);
@@ -58,5 +64,5 @@ pub fn usage_of(usage: &Value) -> Usage {
         count("/total_tokens").unwrap_or(0).saturating_sub(prompt_tokens).max(visible);
     let hidden = Some(completion_tokens - visible).filter(|hidden| *hidden > 0);
     let reasoning_tokens = count("/completion_tokens_details/reasoning_tokens").or(hidden);
-    Usage { prompt_tokens, completion_tokens, reasoning_tokens }
+    Some(Usage { prompt_tokens, completion_tokens, reasoning_tokens })
 }

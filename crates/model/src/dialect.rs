@@ -1,6 +1,6 @@
 //! The form of request that a server accepts, learnt from what it rejects.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::prompt::with_schema;
 use crate::rejection::Rejection;
@@ -57,8 +57,7 @@ impl Dialect {
             ("temperature", self.sets_temperature.then(|| 0.into())),
             ("response_format", format),
         ];
-        let set = fields.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
-        set.collect::<Map<_, _>>().into()
+        request_of(fields)
     }
 
     /// Gives up whatever the server objects to, and says what. `None` if no change would help.
@@ -110,4 +109,9 @@ impl Dialect {
         self.format = looser;
         Some(reason)
     }
+}
+
+/// An object of the fields that are set. Servers take a null for a value.
+pub(crate) fn request_of<const N: usize>(fields: [(&str, Option<Value>); N]) -> Value {
+    fields.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }

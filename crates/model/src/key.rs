@@ -10,7 +10,7 @@ const TELLING_LENGTH: usize = 12;
 
 const LONGEST_QUOTE: usize = 400;
 
-/// A secret that only ever goes into the `Authorization` header.
+/// A secret that only ever goes into a header of a request to the endpoint.
 #[derive(Clone)]
 pub struct ApiKey(String);
 
@@ -27,8 +27,8 @@ impl ApiKey {
         self.0.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ')
     }
 
-    pub(crate) fn authorization(&self) -> String {
-        format!("Bearer {}", self.0)
+    pub(crate) fn for_a_header(&self) -> &str {
+        &self.0
     }
 
     /// Every run of `length` characters in the key.

@@ -63,7 +63,7 @@ impl Program {
             }
             Kind::Agent(agent) => self.ask_agent(*agent, prompt, cancel)?,
         };
-        match without_thinking(printed.trim_start_matches('\u{feff}')) {
+        match without_thinking(&printed) {
             answer if answer.is_empty() => Err(self.failed("it printed no answer")),
             answer => Ok(answer),
         }

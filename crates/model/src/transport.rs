@@ -83,9 +83,9 @@ impl Transport {
         match &self.key {
             // Anthropic's chat endpoint takes a bearer key, and its list of models does not.
             Some(key) if matches!(listing.status, 400 | 401) => {
-                let key = key.authorization().replacen("Bearer ", "", 1);
-                let request =
-                    request().header("x-api-key", key).header("anthropic-version", "2023-06-01");
+                let request = request()
+                    .header("x-api-key", key.for_a_header())
+                    .header("anthropic-version", "2023-06-01");
                 let second = send(request.config().timeout_global(Some(CONNECT_LIMIT)).build());
                 Ok(second.ok().filter(|second| second.status == 200).unwrap_or(listing))
             }
@@ -100,7 +100,7 @@ impl Transport {
 
     fn prepared<B>(&self, mut request: RequestBuilder<B>, limit: Duration) -> RequestBuilder<B> {
         if let Some(key) = &self.key {
-            request = request.header("authorization", key.authorization());
+            request = request.header("authorization", format!("Bearer {}", key.for_a_header()));
         }
         request.config().timeout_global(Some(limit)).build()
     }

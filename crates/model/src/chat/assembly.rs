@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::turn::Reasoning;
 use super::{ChatReply, ToolCall};
-use crate::completion::{text_of, usage_of};
+use crate::completion::{is_out_of_tokens, text_of, usage_in};
 
 #[derive(Default)]
 pub struct Assembly {
@@ -18,8 +18,7 @@ pub struct Assembly {
 impl Assembly {
     /// Takes a chunk or a whole completion, and gives the text that is new.
     pub fn add(&mut self, chunk: &Value) -> String {
-        let usage = chunk.get("usage").filter(|usage| usage.is_object());
-        self.reply.usage = usage.map(usage_of).or(self.reply.usage);
+        self.reply.usage = usage_in(chunk).or(self.reply.usage);
         let choice = chunk.pointer("/choices/0").unwrap_or(&Value::Null);
         let reason = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty());
         self.finish_reason = reason.map(str::to_lowercase).or(self.finish_reason.take());
@@ -55,7 +54,7 @@ impl Assembly {
         if let Some(first) = self.reply.calls.first_mut() {
             first.reasoning = self.reasoning;
         }
-        let cut_short = matches!(self.finish_reason.as_deref(), Some("length" | "max_tokens"));
+        let cut_short = self.finish_reason.as_deref().is_some_and(is_out_of_tokens);
         ChatReply { cut_short, ..self.reply }
     }
 }

@@ -1,8 +1,9 @@
 //! The form of chat request that a server accepts, learnt from what it rejects.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::{Chat, Turn};
+use crate::dialect::request_of;
 use crate::rejection::Rejection;
 
 const NO_TOOLS_WORDS: &[&str] =
@@ -35,8 +36,7 @@ impl ChatDialect {
             ("stream_options", counts_usage.then(|| json!({"include_usage": true}))),
             ("tools", (!chat.tools.is_empty()).then(|| tools.collect())),
         ];
-        let set = fields.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
-        set.collect::<Map<_, _>>().into()
+        request_of(fields)
     }
 
     fn message(self, turn: &Turn) -> Value {
@@ -44,14 +44,12 @@ impl ChatDialect {
         if let (Turn::Assistant { calls, .. }, Some(fields)) = (turn, message.as_object_mut()) {
             let reasoning = calls.first().map(|call| call.reasoning.clone()).unwrap_or_default();
             // Only a server that sent these takes them, and it needs them unchanged.
-            fields.extend(
-                (!reasoning.details.is_empty())
-                    .then(|| ("reasoning_details".to_owned(), reasoning.details.into())),
-            );
-            fields.extend(
-                self.returns_reasoning
-                    .then(|| ("reasoning_content".to_owned(), reasoning.text.into())),
-            );
+            if !reasoning.details.is_empty() {
+                fields.insert("reasoning_details".to_owned(), reasoning.details.into());
+            }
+            if self.returns_reasoning {
+                fields.insert("reasoning_content".to_owned(), reasoning.text.into());
+            }
         }
         message
     }
