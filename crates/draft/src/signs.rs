@@ -73,9 +73,14 @@ impl Words {
     }
 }
 
-/// Whether the token is one of some words, which are separated by spaces.
+/// Whether the word is one of some words, which are separated by spaces.
+pub fn is_listed(word: &str, words: &str) -> bool {
+    words.split_whitespace().any(|listed| listed == word)
+}
+
+/// The same for a token. What stands in quotation marks is no word of any list.
 pub fn is_any(token: &Token, words: &str) -> bool {
-    words.split_whitespace().any(|word| token.is_word(word))
+    token.quoting != Quoting::Quotes && is_listed(&token.lower, words)
 }
 
 pub fn has_any(tokens: &[Token], words: &str) -> bool {
@@ -95,7 +100,7 @@ pub fn is_value(token: &Token) -> bool {
         text.contains(['/', '_']) || text.trim_end_matches('.').contains('.') && text.len() > 4;
     token.quoting != Quoting::Bare
         || text.starts_with("--")
-        || DAYS.split(' ').any(|day| day == text.trim_end_matches('s'))
+        || is_listed(text.trim_end_matches('s'), DAYS)
         || (!is_address && (is_path || (has_digit && !is_year && !is_reference)))
 }
 
@@ -241,7 +246,7 @@ fn is_metadata(tokens: &[Token]) -> bool {
 }
 
 /// "Release rules", on a line of its own.
-pub fn is_title(tokens: &[Token]) -> bool {
+fn is_title(tokens: &[Token]) -> bool {
     const NOUNS: &str = "rules policy policies checklist guidelines handbook process requirements guide standards conventions notes";
     tokens.len() <= 3
         && tokens.last().is_some_and(|last| is_any(last, NOUNS))
@@ -273,7 +278,9 @@ fn is_pointer(tokens: &[Token]) -> bool {
 /// A sentence in another language may be a rule for all that can be told.
 fn is_english(tokens: &[Token]) -> bool {
     const COMMON: &str = "the a an of to and or in on at for with by from is are we our it this that these you they has have : 's";
-    let is_latin =
-        |token: &Token| !token.text.contains(|c: char| c.is_alphabetic() && c > '\u{24f}');
-    tokens.iter().all(is_latin) && (tokens.len() < 3 || has_any(tokens, COMMON))
+    is_in_latin_script(tokens) && (tokens.len() < 3 || has_any(tokens, COMMON))
+}
+
+pub fn is_in_latin_script(tokens: &[Token]) -> bool {
+    !tokens.iter().any(|token| token.text.contains(|c: char| c.is_alphabetic() && c > '\u{24f}'))
 }

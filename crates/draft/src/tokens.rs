@@ -82,6 +82,11 @@ pub fn tokenize(sentence: &str) -> Vec<Token> {
     tidy_commas(tokens)
 }
 
+/// The words as one text, in lower case.
+pub fn in_lower_case(tokens: &[Token]) -> String {
+    tokens.iter().map(|token| token.lower.as_str()).collect::<Vec<_>>().join(" ")
+}
+
 /// Without commas that are doubled, or at either end.
 pub fn tidy_commas(mut tokens: Vec<Token>) -> Vec<Token> {
     tokens.dedup_by(|a, b| a.is_word(",") && b.is_word(","));

@@ -58,3 +58,10 @@ pub fn read(markdown: &str) -> Vec<Passage> {
     }
     walk.finish()
 }
+
+/// The commands among the lines of a code block, without prompts and comments.
+pub fn commands_in(code: &[String]) -> Vec<&str> {
+    let lines = code.iter().filter_map(|line| line.split(" #").next());
+    let lines = lines.map(|line| line.trim().trim_start_matches("$ "));
+    lines.filter(|line| !line.is_empty() && !line.starts_with('#')).collect()
+}

@@ -9,6 +9,7 @@ use super::formula::Item;
 use super::slots::{Recogniser, prefixes};
 use super::zones;
 use crate::definitions::{self, Basis, Definitions, Environment, Question};
+use crate::signs::is_listed;
 use crate::tokens::{Quoting, Token, tokenize};
 
 /// The last word of a check's name, and the words that may come before it.
@@ -159,12 +160,11 @@ fn checks(
 /// Whether these words name a check in any handbook, as "smoke tests" does.
 pub fn is_usual_check(name: &str) -> bool {
     let key = definitions::command_key(name);
-    let is_listed = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
     let (qualifiers, last) = key.rsplit_once(' ').unwrap_or(("", &key));
-    let is_qualified_check = key.len() < name.len() && is_listed(QUALIFIERS, last);
-    (is_listed(CHECKS, last) || is_qualified_check)
+    let is_qualified_check = key.len() < name.len() && is_listed(last, QUALIFIERS);
+    (is_listed(last, CHECKS) || is_qualified_check)
         && (qualifiers == "end to end"
-            || qualifiers.split_terminator(' ').all(|word| is_listed(QUALIFIERS, word)))
+            || qualifiers.split_terminator(' ').all(|word| is_listed(word, QUALIFIERS)))
 }
 
 /// For a rule's id: the name that the document gives the check, or else its command.

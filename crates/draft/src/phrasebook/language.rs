@@ -101,7 +101,7 @@ impl<'a> Language<'a> {
     pub fn tokens(&self, clause: &str) -> Result<Vec<Token>, Unread> {
         let tokens = tokens::tokenize(clause);
         if tokens.len() > MAX_WORDS {
-            return Err(Unread::Unfit(format!("it has more than {MAX_WORDS} words; split it")));
+            return Err(Unread::too_long());
         }
         Ok(wording::without_fillers(tokens, &self.book.vocabulary))
     }
@@ -183,7 +183,7 @@ impl<'a> Language<'a> {
             }
         }
         if parser.overflowed {
-            return Err(Unread::Unfit("it can be read in too many ways; split it".to_owned()));
+            return Err(Unread::too_many_readings());
         }
         let builder = Builder { book: self.book, recogniser: &recogniser, table: self.table };
         let (mut tried, mut reads): (Vec<Meaning>, Vec<Read>) = Default::default();
@@ -208,11 +208,9 @@ impl<'a> Language<'a> {
         let mut reads = reads.into_iter();
         match (reads.next(), reads.next()) {
             (Some(only), None) => self.with_sound_examples(only).map_err(Unread::Unfit),
-            (Some(first), Some(second)) => Err(Unread::Unfit(format!(
-                "it can be read in two ways: \"{}\" or \"{}\"",
-                read_back(&first),
-                read_back(&second)
-            ))),
+            (Some(first), Some(second)) => {
+                Err(Unread::two_readings(&read_back(&first), &read_back(&second)))
+            }
             (None, _) => Err(question
                 .map(Unread::Waiting)
                 .or(reason.map(Unread::Unfit))
@@ -251,6 +249,38 @@ fn read_back(read: &Read) -> String {
 }
 
 impl Unread {
+    pub(super) fn too_long() -> Self {
+        Self::Unfit(format!("it has more than {MAX_WORDS} words; split it"))
+    }
+
+    pub(super) fn too_many_readings() -> Self {
+        Self::Unfit("it can be read in too many ways; split it".to_owned())
+    }
+
+    pub(super) fn two_readings(one: &str, other: &str) -> Self {
+        Self::Unfit(format!("it can be read in two ways: \"{one}\" or \"{other}\""))
+    }
+
+    pub fn narrowed_by(heading: &str) -> Self {
+        Self::Unfit(format!(
+            "it stands under \"{heading}\", which may narrow it in a way that cannot be checked"
+        ))
+    }
+
+    pub fn changed_by(words: &str) -> Self {
+        Self::Unfit(format!("\"{words}\" may change the rule, and cannot be checked"))
+    }
+
+    pub fn apart_from(lead_in: &str) -> Self {
+        Self::Unfit(format!("it could not be read together with \"{lead_in}\""))
+    }
+
+    pub fn choice_under(lead_in: &str) -> Self {
+        Self::Unfit(format!(
+            "it is one of the choices under \"{lead_in}\", and they could not be read together"
+        ))
+    }
+
     /// How much it tells the writer.
     pub fn weight(&self) -> usize {
         match self {

@@ -10,7 +10,7 @@ use super::formula::{Filler, Item};
 use super::parser::Recognise;
 use super::{amounts, calendar, defined, zones};
 use crate::definitions::Definitions;
-use crate::tokens::{Quoting, Token};
+use crate::tokens::{Quoting, Token, in_lower_case};
 
 const ALWAYS_LISTED: [&str; 3] = ["days", "floating_image_tag", "term_branches"];
 const MAX_ITEMS: usize = 100;
@@ -317,12 +317,7 @@ impl Recogniser<'_> {
 /// The first one to five words, in lower case. `loosely` reads `-` and `_` as spaces.
 pub fn prefixes(tokens: &[Token], loosely: bool) -> impl Iterator<Item = (usize, String)> {
     (1..=tokens.len().min(5)).map(move |length| {
-        let words = tokens
-            .iter()
-            .take(length)
-            .map(|token| token.lower.as_str())
-            .collect::<Vec<_>>()
-            .join(" ");
+        let words = in_lower_case(tokens.get(..length).unwrap_or_default());
         (length, if loosely { words.replace(['-', '_'], " ") } else { words })
     })
 }

@@ -7,7 +7,7 @@ use jiff::civil::date;
 use jiff::tz::TimeZoneDatabase;
 
 use super::slots::Found;
-use crate::tokens::Token;
+use crate::tokens::{Token, in_lower_case};
 
 /// Names that are a zone on their own.
 const PLAIN: [(&str, &str); 16] = [
@@ -71,7 +71,7 @@ static BY_PLACE: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
 pub fn zone(tokens: &[Token]) -> Found {
     let Some(first) = tokens.first() else { return Vec::new() };
     let named = (1..=tokens.len().min(3)).rev().find_map(|length| {
-        let words = joined(tokens, length);
+        let words = in_lower_case(tokens.get(..length)?);
         let plain =
             PLAIN.iter().find(|(name, _)| *name == words).map(|(_, zone)| (*zone).to_owned());
         let says_time =
@@ -91,7 +91,8 @@ pub fn zone(tokens: &[Token]) -> Found {
 
 /// A city on its own, as in "Time zone: Stockholm".
 pub fn place(tokens: &[Token]) -> Found {
-    let found = |length| Some((length, BY_PLACE.get(&joined(tokens, length))?.clone()));
+    let found =
+        |length| Some((length, BY_PLACE.get(&in_lower_case(tokens.get(..length)?))?.clone()));
     Vec::from_iter((1..=tokens.len().min(3)).rev().find_map(found))
 }
 
@@ -118,8 +119,4 @@ pub fn is_abbreviation_of(zone: &str, word: &str) -> bool {
         .into_iter()
         .filter_map(|month| zone.to_timestamp(date(2026, month, 15).at(12, 0, 0, 0)).ok())
         .any(|moment| zone.to_offset_info(moment).abbreviation().eq_ignore_ascii_case(word))
-}
-
-fn joined(tokens: &[Token], length: usize) -> String {
-    tokens.iter().take(length).map(|token| token.lower.as_str()).collect::<Vec<_>>().join(" ")
 }

@@ -72,9 +72,7 @@ impl<'a> Clauses<'a> {
     /// Without taking it apart.
     pub fn read_whole(&self, clause: &str, place: &Place) -> Result<Read, Unread> {
         if let Some(heading) = place.narrowing(&tokenize(clause)) {
-            return Err(Unread::Unfit(format!(
-                "it stands under \"{heading}\", which may narrow it in a way that cannot be checked"
-            )));
+            return Err(Unread::narrowed_by(heading));
         }
         let setting = place.setting(self.labels.definitions);
         let says_never = has_any(&tokenize(clause), "no never not don't cannot avoid forbidden");
@@ -329,9 +327,7 @@ impl<'a> Clauses<'a> {
         }
         let first = match self.read_apart(split.head, place) {
             Ok(first) => first,
-            Err(failure) => {
-                return matches!(failure.unread, Unread::Waiting(_)).then_some(Err(failure));
-            }
+            Err(failure) => return failure.is_waiting().then_some(Err(failure)),
         };
         let is_about_all = tail.first().is_some_and(|first| is_any(first, "all every"));
         let scope = if is_about_all { place.scope.clone() } else { first.read.scope.clone() };
@@ -345,9 +341,7 @@ impl<'a> Clauses<'a> {
         let following = Place { scope: scope.clone(), entry, ..place.clone() };
         let second = match self.read_apart(&without_pronoun(split.tail), &following) {
             Ok(second) => second,
-            Err(failure) => {
-                return matches!(failure.unread, Unread::Waiting(_)).then_some(Err(failure));
-            }
+            Err(failure) => return failure.is_waiting().then_some(Err(failure)),
         };
         // In "A and B in production", production may go for both.
         let ends_with_a_scope =
@@ -368,12 +362,14 @@ impl<'a> Clauses<'a> {
             return None;
         }
         let tokens = tokenize(words);
-        let reason = if self.labels.signs.topics(&tokens).contains("approval") {
-            format!("a gate can ask the person at its terminal, but cannot check \"{words}\"")
+        let unread = if self.labels.signs.topics(&tokens).contains("approval") {
+            Unread::Unfit(format!(
+                "a gate can ask the person at its terminal, but cannot check \"{words}\""
+            ))
         } else {
-            format!("\"{words}\" may change the rule, and cannot be checked")
+            Unread::changed_by(words)
         };
-        Some(Err(Failure { unread: Unread::Unfit(reason), readable: Some(rest.to_owned()) }))
+        Some(Err(Failure { unread, readable: Some(rest.to_owned()) }))
     }
 }
 
@@ -393,6 +389,13 @@ impl Understood {
         }
         self.set_aside.extend(other.set_aside);
         self
+    }
+}
+
+impl Failure {
+    /// Whether only a definition is missing.
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.unread, Unread::Waiting(_))
     }
 }
 

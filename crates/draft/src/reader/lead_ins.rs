@@ -143,10 +143,7 @@ impl Clauses<'_> {
         outer: &Place,
     ) -> Result<(Understood, bool), Failure> {
         if !is_each_a_rule(lead_in, siblings) {
-            let reason = format!(
-                "it is one of the choices under \"{lead_in}\", and they could not be read together"
-            );
-            return Err(Unread::Unfit(reason).into());
+            return Err(Unread::choice_under(lead_in).into());
         }
         // "Summer sale: 13 to 16 July".
         let is_an_occasion = |(name, dates): &(&str, &str)| {
@@ -185,16 +182,14 @@ impl Clauses<'_> {
             && !has_any(&words, "only sure deploying"));
         place.forbids |=
             self.labels.signs.forbidding.is_in(&words) && !has_any(&words, "unless until without");
-        let alone = match turns_items {
-            true => {
-                Err(Unread::Unfit(format!("it could not be read together with \"{lead_in}\""))
-                    .into())
-            }
-            false => self.read(bare_item(item), &place),
+        let alone = if turns_items {
+            Err(Unread::apart_from(lead_in).into())
+        } else {
+            self.read(bare_item(item), &place)
         };
         match (alone, failure) {
             (Ok(understood), _) => Ok((understood, place.forbids)),
-            (Err(waiting), Some(_)) if matches!(waiting.unread, Unread::Waiting(_)) => Err(waiting),
+            (Err(waiting), Some(_)) if waiting.is_waiting() => Err(waiting),
             (Err(_), Some(joined)) => Err(joined),
             // "On Fridays:" is a condition that the grammar may know.
             (Err(alone), None) => match self
@@ -202,12 +197,7 @@ impl Clauses<'_> {
                 .or_else(|_| joined())
             {
                 Ok(understood) => Ok((understood, true)),
-                Err(other)
-                    if other.unread.weight() > alone.unread.weight()
-                        && matches!(other.unread, Unread::Waiting(_)) =>
-                {
-                    Err(other)
-                }
+                Err(other) if other.is_waiting() && !alone.is_waiting() => Err(other),
                 Err(_) => Err(alone),
             },
         }

@@ -115,6 +115,27 @@ pub fn read(
     Document { statements, definitions: glossary.definitions, own_definitions }
 }
 
+impl Finding {
+    fn lead_in() -> Self {
+        Self::Definition("It leads into what is below it.".to_owned())
+    }
+
+    fn going_with_rule_on(line: usize) -> Self {
+        Self::Definition(format!("It goes with the rule on line {line}."))
+    }
+
+    /// Declined in a way that only a change to the document can help.
+    fn finally_declined(reason: String) -> Self {
+        Self::Declined(Declined { is_final: true, ..Declined::because(reason) })
+    }
+}
+
+fn may_except_from_rule_on(line: usize) -> String {
+    format!(
+        "it may make an exception to the rule on line {line}, which holds without one; put the exception in that sentence"
+    )
+}
+
 impl Declined {
     pub fn because(reason: String) -> Self {
         Self { reason, is_checkable: true, ..Self::default() }

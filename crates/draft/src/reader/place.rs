@@ -3,7 +3,7 @@
 use crate::definitions::Definitions;
 use crate::phrasebook::{Entry, Setting, wording};
 use crate::scope::Scope;
-use crate::signs::{Signs, has_any, is_any, is_region, is_value};
+use crate::signs::{Signs, has_any, is_any, is_listed, is_region, is_value};
 use crate::tokens::{Token, tokenize};
 
 const TARGETS: [(&str, &str); 4] = [
@@ -270,7 +270,5 @@ fn is_project(token: &Token, previous: Option<&Token>) -> bool {
         && token.text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
     is_id
         && (previous.is_some_and(|word| word.is_word("project"))
-            || "prod production prd live staging stg dev qa uat sandbox"
-                .split(' ')
-                .any(|usual| usual == end))
+            || is_listed(end, "prod production prd live staging stg dev qa uat sandbox"))
 }

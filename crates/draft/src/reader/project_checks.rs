@@ -3,8 +3,9 @@
 use indexmap::IndexMap;
 
 use crate::definitions::{Definitions, command_key};
-use crate::outline::Passage;
+use crate::outline::{Passage, commands_in};
 use crate::phrasebook::agents::Vocabulary;
+use crate::signs::is_listed;
 use crate::tokens::tokenize;
 
 const CHECKS: [&str; 5] = ["test", "lint", "typecheck", "format", "build"];
@@ -25,17 +26,13 @@ pub fn add(
 ) {
     let mut listed = Vec::new();
     for passage in passages {
-        let in_code = passage
-            .code
-            .iter()
-            .map(|line| line.split(" #").next().unwrap_or_default().trim().to_owned());
         let in_text =
             tokenize(&passage.sentence.text).into_iter().filter_map(|token| Some(token.span?.1));
         // A command that a sentence forbids is not the one to run.
         let is_forbidden = ["never", "not ", "n't", "avoid"]
             .iter()
             .any(|word| passage.sentence.text.to_lowercase().contains(word));
-        listed.extend(in_code.filter_map(|line| words.sure_line(&line)));
+        listed.extend(commands_in(&passage.code).iter().filter_map(|line| words.sure_line(line)));
         if !is_forbidden {
             listed.extend(in_text.filter_map(|line| words.sure_line(&line)));
         }
@@ -63,8 +60,7 @@ fn by_check(lines: &[String]) -> IndexMap<String, Vec<String>> {
 /// With anything after its name but the whole project, a command runs only some of a check.
 fn check_of(line: &str) -> Option<String> {
     let last = line.trim_end_matches(" ./...").trim_end_matches(" .").rsplit([' ', '/']).next()?;
-    let known =
-        KNOWN.iter().find(|(_, programs)| programs.split(' ').any(|program| program == last));
+    let known = KNOWN.iter().find(|(_, programs)| is_listed(last, programs));
     let key = known.map_or_else(|| command_key(last), |(check, _)| (*check).to_owned());
     let is_plain =
         !line.contains(['&', '|', ';']) && !line.contains(" -") && !line.contains("install");

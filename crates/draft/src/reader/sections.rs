@@ -13,7 +13,7 @@ use super::lead_ins::{
 use super::place::Place;
 use super::units::Unit;
 use super::{Declined, Finding, Statement, waiver_limits};
-use crate::outline::{Form, Passage};
+use crate::outline::{Form, Passage, commands_in};
 use crate::phrasebook::{Entry, Unread};
 use crate::scope::Scope;
 use crate::signs::{has_any, is_any, is_value};
@@ -185,11 +185,8 @@ impl<'a> Sections<'a> {
 
     fn without_reading(&self, unit: &Unit, place: &Place) -> Option<Finding> {
         let text = &unit.sentence.text;
-        let is_final = |reason: String| {
-            Finding::Declined(Declined { is_final: true, ..Declined::because(reason) })
-        };
         if let Form::Hidden(cause) = unit.passage.form {
-            return Some(is_final(cause.to_owned()));
+            return Some(Finding::finally_declined(cause.to_owned()));
         }
         if unit.sentence.is_prose {
             return Some(Finding::Prose);
@@ -198,7 +195,9 @@ impl<'a> Sections<'a> {
             // Such a file lists several ways to run its tests, and means none as a definition.
             Some(Err(_)) if self.top.is_about_agents => return Some(Finding::Background),
             Some(defined) if !self.top.is_about_agents || unit.passage.parent.is_none() => {
-                return Some(defined.clone().map_or_else(is_final, Finding::Definition));
+                return Some(
+                    defined.clone().map_or_else(Finding::finally_declined, Finding::Definition),
+                );
             }
             _ => {}
         }
@@ -311,13 +310,8 @@ impl<'a> Sections<'a> {
         place: &Place,
     ) -> Result<Understood, Failure> {
         let text = &unit.sentence.text;
-        let lines = unit.passage.code.iter().map(|line| {
-            line.split(" #").next().unwrap_or_default().trim().trim_start_matches("$ ")
-        });
-        let commands: Vec<String> = lines
-            .filter(|line| !line.is_empty() && !line.starts_with('#'))
-            .map(|line| format!("`{line}`"))
-            .collect();
+        let commands: Vec<String> =
+            commands_in(&unit.passage.code).iter().map(|line| format!("`{line}`")).collect();
         let values: Vec<&str> =
             items.iter().copied().chain(commands.iter().map(String::as_str)).collect();
         let mut candidates = joined_lists(text, &values);
@@ -412,11 +406,7 @@ impl<'a> Sections<'a> {
         if self.has_children(unit) && self.is_lead_in(text) && question.is_none() {
             let leads = signs.is_rule_like(text)
                 || self.clauses.labels.under(place, text).scope != place.scope;
-            return if leads {
-                Finding::Definition("It leads into what is below it.".to_owned())
-            } else {
-                Finding::Background
-            };
+            return if leads { Finding::lead_in() } else { Finding::Background };
         }
         if unit.passage.continues && self.clauses.is_emphasis(text) || names_the_rest(&words) {
             return Finding::Background;
@@ -426,7 +416,7 @@ impl<'a> Sections<'a> {
             .get(unit.at + 1)
             .is_some_and(|next| matches!(next.form, Form::Row { .. }));
         if is_above_a_table && only_points_ahead(&words) {
-            return Finding::Definition("It leads into what is below it.".to_owned());
+            return Finding::lead_in();
         }
         let is_demanded =
             place.entry == Entry::Listed && !place.is_story && (place.demands || place.forbids);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::clauses::Clauses;
 use super::units::Unit;
-use super::{Declined, Finding, Statement};
+use super::{Finding, Statement, may_except_from_rule_on};
 use crate::outline::Form;
 use crate::proposal::{self, Proposal};
 use crate::scope::Scope;
@@ -94,11 +94,7 @@ fn release_permissions(statements: &mut [Statement], clauses: &Clauses) {
             own.overlaps(&scope) && *is_for_agents == is_about_agents && may_lift
         });
         match conflict {
-            Some((_, line, ..)) => {
-                declined.reason = format!(
-                    "it may make an exception to the rule on line {line}, which holds without one; put the exception in that sentence"
-                );
-            }
+            Some((_, line, ..)) => declined.reason = may_except_from_rule_on(*line),
             None => statement.finding = Finding::Background,
         }
     }
@@ -116,9 +112,7 @@ fn release_explanations(statements: &mut [Statement], units: &[Unit], clauses: &
                 && is_open
                 && clauses.labels.goes_with(&other.sentence.text, &rule.sentence.text)
             {
-                let line = rule.sentence.line;
-                other.finding =
-                    Finding::Definition(format!("It goes with the rule on line {line}."));
+                other.finding = Finding::going_with_rule_on(rule.sentence.line);
             }
         }
     }
@@ -155,8 +149,7 @@ fn decline_contradictions(statements: &mut [Statement], clauses: &Clauses) {
             let reason = format!(
                 "it allows what line {line} forbids everywhere; say there which environments it holds for"
             );
-            statement.finding =
-                Finding::Declined(Declined { is_final: true, ..Declined::because(reason) });
+            statement.finding = Finding::finally_declined(reason);
         }
     }
 }

@@ -73,7 +73,7 @@ impl Phrasebook {
     fn said_afresh(&self, clause: &str, context: &Context) -> Result<Said, Unread> {
         let words = self.agents.words_of(clause);
         if words.len() > MAX_WORDS {
-            return Err(Unread::Unfit(format!("it has more than {MAX_WORDS} words; split it")));
+            return Err(Unread::too_long());
         }
         let (mut readings, furthest) = self.readings("sentence", &words, context)?;
         let has_a_subject = |reading: &Reading| {
@@ -105,11 +105,7 @@ impl Phrasebook {
             understood.into_iter().filter(|(rank, _)| *rank == best).map(|(_, said)| said);
         let first = plainest.next().unwrap_or_default();
         match plainest.find(|other| other.rules != first.rules) {
-            Some(other) => Err(Unread::Unfit(format!(
-                "it can be read in two ways: \"{}\" or \"{}\"",
-                read_back(&first),
-                read_back(&other)
-            ))),
+            Some(other) => Err(Unread::two_readings(&read_back(&first), &read_back(&other))),
             None => Ok(first),
         }
     }
@@ -136,7 +132,7 @@ impl Phrasebook {
         let mut parser = Parser::new(self, &self.agents.productions, words, &slots);
         let readings = parser.sentences(phrase);
         if parser.overflowed {
-            return Err(Unread::Unfit("it can be read in too many ways; split it".to_owned()));
+            return Err(Unread::too_many_readings());
         }
         Ok((readings, parser.furthest))
     }

@@ -6,6 +6,7 @@
 use gatewright_guard::is_known_program;
 
 use super::book::Vocabulary;
+use crate::signs::is_listed;
 
 impl Vocabulary {
     pub fn is_program(&self, name: &str) -> bool {
@@ -154,8 +155,7 @@ impl Vocabulary {
         let (_, ending) = host.rsplit_once('.')?;
         let is_name = host.chars().all(|c| c.is_ascii_alphanumeric() || "-.*".contains(c));
         let is_file = ending == "rs" && host != "docs.rs" || host.starts_with('.');
-        (is_name && !is_file && ENDINGS.split(' ').any(|known| known == ending))
-            .then(|| host.to_lowercase())
+        (is_name && !is_file && is_listed(ending, ENDINGS)).then(|| host.to_lowercase())
     }
 }
 

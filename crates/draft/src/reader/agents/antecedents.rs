@@ -2,7 +2,7 @@
 
 use super::AgentReader;
 use crate::phrasebook::agents::Antecedent;
-use crate::signs::{has_any, is_any};
+use crate::signs::{has_any, is_any, is_listed};
 use crate::tokens::Token;
 
 const MAX_WORDS_BEFORE: usize = 7;
@@ -78,7 +78,7 @@ pub fn of_code(lines: &[String]) -> Option<Antecedent> {
         let (command, comment) = line.split_once('#').unwrap_or((line, ""));
         let comment = comment.to_lowercase();
         let mut remarks = comment.split([' ', ',', '(', ')', ':']);
-        if remarks.any(|word| CHOOSING.split(' ').any(|choosing| choosing == word)) {
+        if remarks.any(|word| is_listed(word, CHOOSING)) {
             return None;
         }
         let command = command.trim().trim_start_matches("$ ");

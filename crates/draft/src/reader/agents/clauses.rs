@@ -114,8 +114,7 @@ impl Pieces<'_> {
                 Err(other) => fault = Some(other),
             }
         }
-        let blame =
-            || Unread::Unfit(format!("\"{tail}\" may change the rule, and cannot be checked"));
+        let blame = || Unread::changed_by(tail);
         Some(reader.with_remark(&remark, head, first).ok_or_else(|| fault.unwrap_or_else(blame)))
     }
 
@@ -156,20 +155,9 @@ impl Pieces<'_> {
             Err(fault) => return Some(Err(fault)),
         };
         let side = if is_own && said.uses_antecedent { Side::Describing } else { Side::Before };
-        let mut said = Said { uses_antecedent: said.uses_antecedent && !is_own, ..said };
-        said = match reader.with_remark(
-            &Remark { text: head, joint: if is_but { Joint::And } else { joint }, side },
-            tail,
-            said,
-        ) {
-            Some(said) => said,
-            None => {
-                return Some(Err(Unread::Unfit(format!(
-                    "\"{head}\" may change the rule, and cannot be checked"
-                ))));
-            }
-        };
-        Some(Ok(said))
+        let said = Said { uses_antecedent: said.uses_antecedent && !is_own, ..said };
+        let remark = Remark { text: head, joint: if is_but { Joint::And } else { joint }, side };
+        Some(reader.with_remark(&remark, tail, said).ok_or_else(|| Unread::changed_by(head)))
     }
 }
 

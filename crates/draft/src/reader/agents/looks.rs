@@ -2,7 +2,7 @@
 
 use super::AgentReader;
 use crate::phrasebook::agents::shapes;
-use crate::signs::{has_any, is_any};
+use crate::signs::{has_any, is_any, is_in_latin_script};
 use crate::tokens::{Quoting, Token};
 
 const ORDERING: &str = "never don't dont avoid always only prefer ensure please";
@@ -29,19 +29,23 @@ impl AgentReader<'_> {
         let is_described = words.first().is_some_and(|first| first.span.is_some());
         let is_imperative = signs.is_imperative(&words)
             || words.first().is_some_and(|first| self.vocabulary().advising.has(first));
-        let is_english = words
-            .iter()
-            .all(|word| !word.text.contains(|c: char| c.is_alphabetic() && c > '\u{24f}'));
+        let says_it_has_to = |pair: &[Token]| match pair {
+            [one, other] => {
+                is_any(one, "have has need needs") && other.is_word("to")
+                    || one.is_word("not") && other.is_word("allowed")
+            }
+            _ => false,
+        };
         signs.obliging.is_in(&words)
             || words.split(|word| is_any(word, ", : ; - « and but")).any(opens_an_order)
             || has_any(&words, "never off-limits read-only banned cannot")
             || has_any(&words, "until only always") && self.is_checkable(sentence)
             || words.first().is_some_and(|first| is_any(first, "if when whenever"))
                 && has_any(&words, "run use")
-            || words.windows(2).any(|pair| matches!(pair, [one, other] if is_any(one, "have has need needs") && other.is_word("to") || one.is_word("not") && other.is_word("allowed")))
+            || words.windows(2).any(says_it_has_to)
             || has_any(&words, "before") && self.is_checkable(sentence)
             || is_imperative && !is_described
-            || !is_english
+            || !is_in_latin_script(&words)
     }
 
     /// Whether it forbids or demands something that shows in an agent's calls.

@@ -97,10 +97,7 @@ impl<'a> AgentReader<'a> {
 
     fn unread(&self, text: &str, around: &Surroundings, unread: Unread) -> Finding {
         if around.leads_in {
-            return match self.is_rule_like(text) {
-                true => Finding::Definition("It leads into what is below it.".to_owned()),
-                false => Finding::Background,
-            };
+            return if self.is_rule_like(text) { Finding::lead_in() } else { Finding::Background };
         }
         let heading = around.list_heading().and_then(|heading| self.as_opening(heading));
         let lead_in = around

@@ -8,7 +8,7 @@ use super::remarks::{Remark, Side};
 use crate::phrasebook::agents::Said;
 use crate::reader::asides::Joint;
 use crate::reader::units::Unit;
-use crate::reader::{Declined, Finding, Statement};
+use crate::reader::{Declined, Finding, Statement, may_except_from_rule_on};
 
 pub fn settle(statements: &mut [Statement], units: &[Unit], reader: &AgentReader) {
     for place in 0..statements.len() {
@@ -51,9 +51,7 @@ fn take_in(statements: &mut [Statement], place: usize, other: usize, reader: &Ag
     let Some(said) = asking.or_else(|| reader.with_remark(&remark, &statement.sentence.text, said))
     else {
         if other > place && reader.vocabulary().excepting.is_in(&reader.words(text)) {
-            let reason = format!(
-                "it may make an exception to the rule on line {line}, which holds without one; put the exception in that sentence"
-            );
+            let reason = may_except_from_rule_on(line);
             neighbour.finding = Finding::Declined(Declined::because(reason));
         }
         return false;
@@ -65,6 +63,6 @@ fn take_in(statements: &mut [Statement], place: usize, other: usize, reader: &Ag
     } else if matches!(neighbour.finding, Finding::Background) {
         return true;
     }
-    neighbour.finding = Finding::Definition(format!("It goes with the rule on line {line}."));
+    neighbour.finding = Finding::going_with_rule_on(line);
     true
 }

@@ -7,6 +7,7 @@ use crate::phrasebook::agents::{Antecedent, Said};
 use crate::reader::asides::{Joint, undecorated};
 use crate::reader::lead_ins::joined_lists;
 use crate::signs::{has_any, is_any};
+use crate::tokens::{Token, in_lower_case};
 
 const CROSSES: [char; 4] = ['❌', '🚫', '⛔', '✗'];
 
@@ -43,9 +44,7 @@ impl AgentReader<'_> {
         let read = || self.read_with_opening(sentence, around);
         let (said, context) = self.book.recall("agents' sentence", inputs, read)?;
         match around.headings.iter().find(|heading| self.narrows(heading, &said)) {
-            Some(heading) => Err(Unread::Unfit(format!(
-                "it stands under \"{heading}\", which may narrow it in a way that cannot be checked"
-            ))),
+            Some(heading) => Err(Unread::narrowed_by(heading)),
             None => Ok((said, context)),
         }
     }
@@ -78,7 +77,7 @@ impl AgentReader<'_> {
         };
         let mut failure = match alone {
             Ok(read) if stands_alone(&read) => return Ok(read),
-            Ok(_) => Unread::Unfit(format!("it could not be read together with \"{opening}\"")),
+            Ok(_) => Unread::apart_from(&opening),
             Err(failure) => failure,
         };
         let item = undecorated(sentence);
@@ -94,9 +93,7 @@ impl AgentReader<'_> {
             let is_read_together = |said: &Said| !said.set_aside.contains(&opening);
             match self.read(joined, &code) {
                 Ok(said) if around.has_siblings && said.is_a_choice() => {
-                    failure = Unread::Unfit(format!(
-                        "it is one of the choices under \"{opening}\", and they could not be read together"
-                    ));
+                    failure = Unread::choice_under(&opening);
                 }
                 Ok(said) if is_read_together(&said) => {
                     let with = said.uses_antecedent.then(|| with(&code));
@@ -171,10 +168,8 @@ impl AgentReader<'_> {
             let verb = words
                 .iter()
                 .position(|word| is_any(word, "never not don't"))
-                .and_then(|at| words.get(at + 1..));
-            let verb = verb.map(|verb| {
-                verb.iter().map(|word| word.lower.as_str()).collect::<Vec<_>>().join(" ")
-            });
+                .and_then(|at| words.get(at + 1..))
+                .map(in_lower_case);
             return Some(format!("never {}", verb.as_deref().unwrap_or("edit")));
         }
         if !self.is_phrase("moment_title", title) {
@@ -184,7 +179,7 @@ impl AgentReader<'_> {
             words.iter().position(|word| is_any(word, "before prior after when whenever if"));
         Some(match start.and_then(|start| words.get(start..)) {
             Some(moment) => {
-                let written = |word: &crate::tokens::Token| {
+                let written = |word: &Token| {
                     if word.span.is_some() {
                         format!("`{}`", word.text)
                     } else {

@@ -4,9 +4,10 @@ use gatewright_guard::is_known_program;
 
 use super::Definition;
 use crate::definitions::command_key;
+use crate::outline::commands_in;
 use crate::phrasebook::is_usual_check;
 use crate::signs::{Signs, has_any, is_any};
-use crate::tokens::{Quoting, Token};
+use crate::tokens::{Quoting, Token, in_lower_case};
 
 const GLUE: &str = "is are means mean = : - → -> , ; the our and with by via using through run runs running executed invoked started \
     execute executes command commands you we can to use uses for here as i.e. locally full whole entire just simply all refers lives in this project repo";
@@ -86,11 +87,6 @@ pub fn in_passing(tokens: &[Token]) -> Vec<Definition> {
 
 /// The one check that a sentence names, and the one command in the block below it.
 pub fn by_code(tokens: &[Token], code: &[String]) -> Option<Definition> {
-    let lines = code
-        .iter()
-        .map(|line| line.split(" #").next().unwrap_or_default().trim().trim_start_matches("$ "));
-    let lines: Vec<&str> =
-        lines.filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
     let mut names: Vec<(usize, String)> = (1..=tokens.len())
         .filter_map(|end| Some((end, check_name_at_end(tokens.get(..end)?)?)))
         .collect();
@@ -102,7 +98,7 @@ pub fn by_code(tokens: &[Token], code: &[String]) -> Option<Definition> {
         }
         is_same
     });
-    match (names.as_slice(), lines.as_slice()) {
+    match (names.as_slice(), commands_in(code).as_slice()) {
         ([(_, name)], [command]) if is_command(command) => {
             Some(Definition::Command(command_key(name), (*command).to_owned()))
         }
@@ -113,7 +109,7 @@ pub fn by_code(tokens: &[Token], code: &[String]) -> Option<Definition> {
 fn check_name_at_end(tokens: &[Token]) -> Option<String> {
     (1..=tokens.len().min(3)).rev().find_map(|length| {
         let words = tokens.get(tokens.len() - length..)?;
-        let name = words.iter().map(|token| token.lower.as_str()).collect::<Vec<_>>().join(" ");
+        let name = in_lower_case(words);
         (words.iter().all(|token| token.quoting == Quoting::Bare) && is_usual_check(&name))
             .then_some(name)
     })

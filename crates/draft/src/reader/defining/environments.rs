@@ -3,7 +3,7 @@
 use super::Definition;
 use crate::definitions::{Environment, environment_key, is_usual_environment};
 use crate::phrasebook::Language;
-use crate::signs::{Signs, has_any, is_any, is_region};
+use crate::signs::{Signs, has_any, is_any, is_listed, is_region};
 use crate::tokens::{Quoting, Token};
 
 /// With only these between a name and an id, the id is a project even if nothing says so.
@@ -49,9 +49,7 @@ pub fn defined(
         parts.insert(0, Part::Name(heading?.to_owned()));
     }
     let is_known = |name: &str| {
-        is_usual_environment(name)
-            || ALSO_USUAL.split(' ').any(|usual| usual == name)
-            || heading == Some(name)
+        is_usual_environment(name) || is_listed(name, ALSO_USUAL) || heading == Some(name)
     };
     let may_coin_names = says_project || has_any(tokens, "environment environments");
     // Names and their projects alternate, whichever comes first.
