@@ -82,10 +82,10 @@ fn list<Rule: PartialEq + Serialize>(
         let known = known.get(id(rule)).copied();
         let above = known.map_or("", |(_, piece)| &piece.above);
         let stays_close = place > 0 && known.is_some_and(|(known, _)| old.first() != Some(known));
-        text.push_str(if stays_close { above } else { above.trim_start_matches('\n') });
         if place > 0 && !stays_close {
-            text.insert(text.len() - above.trim_start_matches('\n').len(), '\n');
+            text.push('\n');
         }
+        text.push_str(if stays_close { above } else { above.trim_start_matches('\n') });
         match known.filter(|(old, _)| *old == rule) {
             Some((_, piece)) => text.push_str(&piece.body),
             None => text.extend(yaml::write(&[rule])?.lines().map(|line| {

@@ -23,7 +23,7 @@ pub const DEEDS: [&str; 14] = [
     "needs",
     "message",
 ];
-const LISTS: [&str; 11] = [
+const LISTS: [&str; 12] = [
     "except",
     "on_branch",
     "in",
@@ -35,6 +35,7 @@ const LISTS: [&str; 11] = [
     "never_contains",
     "trailers",
     "never_trailers",
+    "without",
 ];
 const OF_MESSAGES: [&str; 11] = [
     "conventional",
@@ -83,7 +84,7 @@ pub fn rule(entry: &Entry) -> Result<AgentRule, String> {
 
 fn value(Slot { slot, values }: &Slot) -> Result<Json, String> {
     match (slot.as_str(), values.as_slice()) {
-        (name, _) if LISTS.contains(&name) || name == "without" => Ok(json!(values)),
+        (name, _) if LISTS.contains(&name) => Ok(json!(values)),
         ("directly" | "once" | "conventional" | "max_subject", [only]) => {
             serde_json::from_str(only).map_err(|_| format!("`{only}` is no value for `{slot}`"))
         }

@@ -57,28 +57,7 @@ pub fn reconcile(
         .map(|case| rules.iter().map(|rule| policy.try_example(&rule.id, case, scripts)).collect())
         .collect();
     for (case, row) in cases.iter().zip(&results) {
-        let strictest = row
-            .iter()
-            .max_by_key(|result| result.status.map(Status::outcome))
-            .ok_or("there is no rule")?;
-        let got = match strictest.status {
-            Some(Status::Block) => Expect::Block,
-            Some(Status::Ask) => Expect::Ask,
-            Some(Status::Warn) => Expect::Warn,
-            _ => Expect::Allow,
-        };
-        // A flag that the sentence names lets the command through, whatever the writer calls that.
-        let is_forced = strictest.status == Some(Status::Overridden) && case.expect == Expect::Warn;
-        if (got != case.expect && !is_forced)
-            || strictest.message.starts_with(gatewright_rules::NOT_CHECKED)
-        {
-            return Err(format!(
-                "the rule and a case written from the sentence disagree: for {} the rule says {}: {}",
-                serde_json::json!(case),
-                serde_json::json!(got),
-                strictest.message
-            ));
-        }
+        check_verdict(case, row)?;
     }
 
     for (column, proposal) in candidate.additions.rules.iter_mut().enumerate() {
@@ -117,6 +96,33 @@ pub fn reconcile(
         }
     }
     Ok(candidate)
+}
+
+/// Whether the rules, of which `row` has each one's result, together say what the case expects.
+fn check_verdict(case: &Example, row: &[ExampleResult]) -> Result<(), String> {
+    let strictest = row
+        .iter()
+        .max_by_key(|result| result.status.map(Status::outcome))
+        .ok_or("there is no rule")?;
+    let got = match strictest.status {
+        Some(Status::Block) => Expect::Block,
+        Some(Status::Ask) => Expect::Ask,
+        Some(Status::Warn) => Expect::Warn,
+        _ => Expect::Allow,
+    };
+    // A flag that the sentence names lets the command through, whatever the writer calls that.
+    let is_forced = strictest.status == Some(Status::Overridden) && case.expect == Expect::Warn;
+    if (got != case.expect && !is_forced)
+        || strictest.message.starts_with(gatewright_rules::NOT_CHECKED)
+    {
+        return Err(format!(
+            "the rule and a case written from the sentence disagree: for {} the rule says {}: {}",
+            serde_json::json!(case),
+            serde_json::json!(got),
+            strictest.message
+        ));
+    }
+    Ok(())
 }
 
 /// Deleting a data file must not get a blocked command through, unless a case says that it may.

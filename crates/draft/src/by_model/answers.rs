@@ -6,7 +6,6 @@
 use gatewright_model::Schema;
 use gatewright_rules::Git;
 use gatewright_rules::format::{Example, Expect, Level};
-use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
@@ -133,13 +132,11 @@ impl Case {
             .transpose()?;
         let has_repository = self.dirty || self.pushed || !self.tags.is_empty();
         let branch = given(&self.branch).or_else(|| has_repository.then(|| "main".to_owned()));
+        let run = self.run.trim();
+        let run = if is_shell { run } else { run.trim_start_matches("agents-cli ") };
         Ok(Example {
             expect: self.expect,
-            run: self
-                .run
-                .trim()
-                .trim_start_matches(if is_shell { " " } else { "agents-cli " })
-                .to_owned(),
+            run: run.to_owned(),
             at,
             env: self.env.into_iter().map(|variable| (variable.name, variable.value)).collect(),
             git: branch.map(|branch| Git {
@@ -154,11 +151,7 @@ impl Case {
                 .into_iter()
                 .map(|file| (file.path, format!("{}\n", file.content.trim_end())))
                 .collect(),
-            tools: self
-                .tools
-                .into_iter()
-                .map(|tool| (tool.name, tool.bash))
-                .collect::<IndexMap<_, _>>(),
+            tools: self.tools.into_iter().map(|tool| (tool.name, tool.bash)).collect(),
         })
     }
 }

@@ -103,30 +103,7 @@ impl Candidate {
                 "the sentence does not name the flag `{flag}`; leave override_flag empty"
             ));
         }
-        for file in &entry.files {
-            if file.content.len() > MAX_FILE_BYTES
-                || file.path.rsplit('/').next().is_some_and(|name| name.starts_with('.'))
-                || secrets::has_secret_shape(&file.content)
-            {
-                return Err(format!(
-                    "{} cannot be a starter file: it must be small, not hidden, and free of secrets",
-                    file.path
-                ));
-            }
-            if gatewright_rules::facts::check_data_path(&file.path).is_err()
-                || ![&entry.when, &entry.require, &entry.bash]
-                    .iter()
-                    .any(|code| code.contains(&file.path))
-            {
-                return Err(format!(
-                    "{} cannot be a starter file: it must be JSON, YAML, TOML or CSV that the entry reads",
-                    file.path
-                ));
-            }
-            self.additions
-                .files
-                .push((file.path.clone(), format!("{}\n", file.content.trim_end())));
-        }
+        self.add_starters(&entry)?;
         match entry.kind_of_entry.ok_or("each entry needs a `type`")? {
             EntryType::Agent => {
                 let rule = super::agent_entry::rule(&entry)?;
@@ -153,6 +130,34 @@ impl Candidate {
                 Ok(())
             }
         }
+    }
+
+    fn add_starters(&mut self, entry: &Entry) -> Result<(), String> {
+        for file in &entry.files {
+            if file.content.len() > MAX_FILE_BYTES
+                || file.path.rsplit('/').next().is_some_and(|name| name.starts_with('.'))
+                || secrets::has_secret_shape(&file.content)
+            {
+                return Err(format!(
+                    "{} cannot be a starter file: it must be small, not hidden, and free of secrets",
+                    file.path
+                ));
+            }
+            if gatewright_rules::facts::check_data_path(&file.path).is_err()
+                || ![&entry.when, &entry.require, &entry.bash]
+                    .iter()
+                    .any(|code| code.contains(&file.path))
+            {
+                return Err(format!(
+                    "{} cannot be a starter file: it must be JSON, YAML, TOML or CSV that the entry reads",
+                    file.path
+                ));
+            }
+            self.additions
+                .files
+                .push((file.path.clone(), format!("{}\n", file.content.trim_end())));
+        }
+        Ok(())
     }
 
     fn add_command(&mut self, entry: &Entry, context: &Context) -> Result<(), String> {

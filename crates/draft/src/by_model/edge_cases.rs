@@ -95,7 +95,11 @@ impl Number<'_> {
             (self.units, Some(far).filter(|far| objects(&self.set_to(*far)))?);
         while passing.abs_diff(failing) > 1 {
             let middle = passing.midpoint(failing);
-            *(if objects(&self.set_to(middle)) { &mut failing } else { &mut passing }) = middle;
+            if objects(&self.set_to(middle)) {
+                failing = middle;
+            } else {
+                passing = middle;
+            }
         }
         Some([(self.set_to(passing), false), (self.set_to(failing), true)])
     }

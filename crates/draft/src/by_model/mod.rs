@@ -17,6 +17,7 @@ use candidate::{Candidate, Context, brief};
 use gatewright_model::{Message, Schema};
 use gatewright_rules::ScriptRunner;
 use gatewright_rules::format::{Example, Rule, RulesFile};
+use gatewright_rules::options::OptionTable;
 use indexmap::IndexMap;
 
 use crate::draft::{Draft, State};
@@ -190,61 +191,11 @@ impl Draft<'_> {
         scripts: ScriptRunner,
     ) -> Result<(), A::Error> {
         let table = self.target.table;
-        let mut candidates = IndexMap::new();
-        for number in batch.keys().copied().collect::<Vec<_>>() {
-            let Some(open) = batch.get_mut(&number) else { continue };
-            let entries = entries_for(number, answer);
-            if let Some(cannot) = entries
-                .iter()
-                .flatten()
-                .find(|entry| entry.kind_of_entry == Some(EntryType::Cannot))
-            {
-                let reason =
-                    brief(&cannot.reason).unwrap_or_else(|| "it gave no reason".to_owned());
-                self.decline(open.place, format!("the model found no way to enforce it: {reason}"));
-                batch.shift_remove(&number);
-                continue;
-            }
-            let is_current = |source: &Option<String>| {
-                source.is_none()
-                    || self
-                        .sentences
-                        .iter()
-                        .any(|(statement, _)| Some(&statement.sentence.text) == source.as_ref())
-            };
-            let command_names: Vec<&str> = self
-                .file
-                .added_commands
-                .iter()
-                .filter(|command| is_current(&command.source))
-                .map(|command| command.name.as_str())
-                .collect();
-            let context = Context {
-                book: self.book,
-                table,
-                definitions: &self.definitions,
-                is_scoped: open.is_scoped,
-                existing: &self.rules_so_far(),
-                command_names: &command_names,
-            };
-            match entries.and_then(|entries| Candidate::new(&open.text, entries, &context)) {
-                Ok(candidate) => drop(candidates.insert(number, candidate)),
-                Err(problem) => open.problem = problem,
-            }
-        }
-
+        let candidates = self.candidates_in(answer, batch);
         self.gather_cases(&candidates, batch, assistants)?;
         for (number, candidate) in candidates {
             let Some(open) = batch.get_mut(&number) else { continue };
-            let agreed = match () {
-                () if !candidate.needs_cases() => Ok(candidate),
-                () if open.cases.is_empty() => Err(format!(
-                    "no usable cases could be had to check it against: {}",
-                    open.problem
-                )),
-                () if candidate.is_about_agents() => agent_cases::reconcile(candidate, &open.cases),
-                () => agreement::reconcile(candidate, &open.cases, table, scripts),
-            };
+            let agreed = open.reconciled(candidate, table, scripts);
             let refusal = match &agreed {
                 Ok(candidate) if candidate.concerns_the_cli() => {
                     assistants.cli_refusal(&candidate.file(table))?
@@ -256,18 +207,87 @@ impl Draft<'_> {
                 (Ok(candidate), None) => {
                     self.settle(open.place, State::New(candidate.additions));
                     batch.shift_remove(&number);
-                    let RulesFile { name, description, rationale, .. } = &mut self.file;
-                    for (own, offered) in [
-                        (name, &answer.name),
-                        (description, &answer.description),
-                        (rationale, &answer.rationale),
-                    ] {
-                        *own = own.take().or_else(|| brief(offered));
-                    }
+                    self.describe_as(answer);
                 }
             }
         }
         Ok(())
+    }
+
+    /// What the checker accepts of an answer. A sentence that the model gives up on leaves the batch.
+    fn candidates_in(
+        &mut self,
+        answer: &answers::Rules,
+        batch: &mut Batch,
+    ) -> IndexMap<usize, Candidate> {
+        let mut candidates = IndexMap::new();
+        for number in batch.keys().copied().collect::<Vec<_>>() {
+            let Some(open) = batch.get_mut(&number) else { continue };
+            let entries = entries_for(number, answer);
+            let gives_up = |entry: &&Entry| entry.kind_of_entry == Some(EntryType::Cannot);
+            if let Some(cannot) = entries.iter().flatten().find(gives_up) {
+                let reason =
+                    brief(&cannot.reason).unwrap_or_else(|| "it gave no reason".to_owned());
+                self.decline(open.place, format!("the model found no way to enforce it: {reason}"));
+                batch.shift_remove(&number);
+                continue;
+            }
+            let context = Context {
+                book: self.book,
+                table: self.target.table,
+                definitions: &self.definitions,
+                is_scoped: open.is_scoped,
+                existing: &self.rules_so_far(),
+                command_names: &self.command_names(),
+            };
+            match entries.and_then(|entries| Candidate::new(&open.text, entries, &context)) {
+                Ok(candidate) => drop(candidates.insert(number, candidate)),
+                Err(problem) => open.problem = problem,
+            }
+        }
+        candidates
+    }
+
+    /// The commands that the file adds, without those whose sentences are gone.
+    fn command_names(&self) -> Vec<&str> {
+        let is_said = |source: &String| {
+            self.sentences.iter().any(|(statement, _)| statement.sentence.text == *source)
+        };
+        let commands = self.file.added_commands.iter();
+        let current = commands.filter(|command| command.source.as_ref().is_none_or(is_said));
+        current.map(|command| command.name.as_str()).collect()
+    }
+
+    /// Takes the model's name, description and rationale, where the file has none.
+    fn describe_as(&mut self, answer: &answers::Rules) {
+        let RulesFile { name, description, rationale, .. } = &mut self.file;
+        for (own, offered) in [
+            (name, &answer.name),
+            (description, &answer.description),
+            (rationale, &answer.rationale),
+        ] {
+            *own = own.take().or_else(|| brief(offered));
+        }
+    }
+}
+
+impl Open {
+    /// The candidate with this sentence's cases as its examples, if it agrees with them.
+    fn reconciled(
+        &self,
+        candidate: Candidate,
+        table: &OptionTable,
+        scripts: ScriptRunner,
+    ) -> Result<Candidate, String> {
+        if !candidate.needs_cases() {
+            Ok(candidate)
+        } else if self.cases.is_empty() {
+            Err(format!("no usable cases could be had to check it against: {}", self.problem))
+        } else if candidate.is_about_agents() {
+            agent_cases::reconcile(candidate, &self.cases)
+        } else {
+            agreement::reconcile(candidate, &self.cases, table, scripts)
+        }
     }
 }
 

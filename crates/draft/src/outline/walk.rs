@@ -267,10 +267,12 @@ impl<'a> Walk<'a> {
             let whole = one_line(block.get(start..end).unwrap_or_default());
             let is_bullet = start != first && tidy::is_item(&whole);
             let text = if is_bullet { whole.split_once(' ').unwrap_or_default().1 } else { &whole };
-            let form = match () {
-                () if self.is_task && !self.lists.is_empty() => Form::Task,
-                () if is_bullet || lead_in.is_some() || !self.lists.is_empty() => Form::Item,
-                () => Form::Paragraph,
+            let form = if self.is_task && !self.lists.is_empty() {
+                Form::Task
+            } else if is_bullet || lead_in.is_some() || !self.lists.is_empty() {
+                Form::Item
+            } else {
+                Form::Paragraph
             };
             let is_prose = all_prose || marks.iter().any(|mark| (start + 1..=end).contains(mark));
             let line = lines.get(start).copied().unwrap_or_default();

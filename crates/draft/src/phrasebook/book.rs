@@ -241,13 +241,10 @@ impl Phrasebook {
     /// The phrasebook that ships with Gatewright. An error is a mistake in its data files.
     pub fn built_in() -> Result<Self, String> {
         let grammar: Grammar = read(GRAMMAR)?;
-        let kinds: Vec<Kind> = KINDS
-            .into_iter()
-            .map(read::<Vec<Kind>>)
-            .collect::<Result<Vec<_>, _>>()?
-            .into_iter()
-            .flatten()
-            .collect();
+        let mut kinds = Vec::new();
+        for text in KINDS {
+            kinds.extend(read::<Vec<Kind>>(text)?);
+        }
         let mut productions = Productions::new();
         add(&mut productions, &grammar.phrases, None)?;
         add(&mut productions, &read(SYNONYMS)?, None)?;

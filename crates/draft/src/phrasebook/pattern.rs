@@ -116,12 +116,9 @@ fn sequence(characters: &mut Characters) -> Result<Pattern, String> {
             '[' => Element::Choice([choices(characters, ']')?, vec![Pattern::default()]].concat()),
             '{' => slot(&until(characters, "}", true)),
             '<' => phrase(characters, Role::Plain)?,
-            '!' | '~' | '@' if characters.next_if_eq(&'<').is_some() => {
-                let role = [('!', Role::Denied), ('~', Role::Required)]
-                    .into_iter()
-                    .find(|(sign, _)| *sign == first);
-                phrase(characters, role.map_or(Role::Scope, |(_, role)| role))?
-            }
+            '!' if characters.next_if_eq(&'<').is_some() => phrase(characters, Role::Denied)?,
+            '~' if characters.next_if_eq(&'<').is_some() => phrase(characters, Role::Required)?,
+            '@' if characters.next_if_eq(&'<').is_some() => phrase(characters, Role::Scope)?,
             '!' => Element::Negate,
             '^' => Element::Verb(word(characters)),
             '%' => Element::Mark(mark(&word(characters))?),

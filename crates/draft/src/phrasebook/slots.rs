@@ -13,6 +13,8 @@ use crate::definitions::Definitions;
 use crate::tokens::{Quoting, Token, in_lower_case};
 
 const ALWAYS_LISTED: [&str; 3] = ["days", "floating_image_tag", "term_branches"];
+const PLACING_FLAGS: [&str; 4] =
+    ["--region", "--deployment-target", "--ingress", "--service-account"];
 const MAX_ITEMS: usize = 100;
 
 pub struct CiSystem {
@@ -126,71 +128,11 @@ impl Recogniser<'_> {
         }
         let Some(first) = tokens.first() else { return Vec::new() };
         let (kind, found) = match slot_type {
-            "command" => (slot_type, self.commands(tokens)),
-            "dashed_flag" => (slot_type, dashed(first)),
-            "present_flag" => {
-                let named = self
-                    .options(tokens)
-                    .into_iter()
-                    .filter(|(_, flag)| self.vocabulary.options_by_presence.contains(flag));
-                (slot_type, dashed(first).into_iter().chain(named).collect())
-            }
-            "placing_flag" => {
-                let places = |(_, flag): &(usize, String)| {
-                    ["--region", "--deployment-target", "--ingress", "--service-account"]
-                        .contains(&flag.as_str())
-                };
-                (slot_type, self.options(tokens).into_iter().filter(places).collect())
-            }
-            _ if slot_type.ends_with("_flag") => {
-                (slot_type, [dashed(first), self.options(tokens)].concat())
-            }
-            "choice" => (slot_type, self.choices(tokens, None)),
-            "target" => (slot_type, self.choices(tokens, Some("deployment_target"))),
-            "runner" => (slot_type, self.choices(tokens, Some("cicd_runner"))),
-            // Which option the value belongs to, and so which words are fit, is known only later.
-            "option_value" => match self.choices(tokens, None) {
-                choices if !choices.is_empty() => ("choice", choices),
-                _ if first.quoting == Quoting::Bare
-                    && (self.is_never_a_name(&first.text) || first.text == ",") =>
-                {
-                    return Vec::new();
-                }
-                _ if first.text.starts_with("--") => return Vec::new(),
-                _ => ("any", vec![(1, first.text.clone())]),
-            },
-            "number" => {
-                (slot_type, Vec::from_iter(amounts::number(first).map(|number| (1, number))))
-            }
-            "percent" => (slot_type, amounts::percent(tokens)),
-            "amount" => (slot_type, amounts::amount(tokens)),
-            "days" => (slot_type, calendar::days(tokens)),
-            "time" => (slot_type, calendar::time(tokens)),
-            "date" => (slot_type, calendar::date(tokens)),
+            "option_value" => self.option_value(first, tokens),
             "date_before_year" => ("date", calendar::date_before_year(tokens)),
             "start_time" => ("time", calendar::time_or_midnight(tokens, "00:00")),
             "end_time" => ("time", calendar::time_or_midnight(tokens, "23:59")),
-            "day_of_year" => (slot_type, calendar::day_of_year(tokens)),
-            "day" => (
-                slot_type,
-                calendar::days(tokens)
-                    .into_iter()
-                    .filter(|(_, days)| !days.contains(' '))
-                    .collect(),
-            ),
-            // These two take no word, so that the end of the range can be read from the same words.
-            "same_day" => (slot_type, unconsumed(calendar::day_of_year(tokens))),
-            "month_start" => (slot_type, unconsumed(calendar::month(tokens, Date::first_of_month))),
-            "month_end" => (slot_type, calendar::month(tokens, Date::last_of_month)),
-            "zone" => (slot_type, zones::zone(tokens)),
-            "region_group" => (
-                slot_type,
-                [self.region_groups(tokens), self.word("region_pattern", tokens)].concat(),
-            ),
-            "outside_region_group" => (slot_type, self.region_groups(&defined::after_non(first))),
-            "ci_system" => (slot_type, ci_systems(tokens)),
-            "several_branches" | "term_branches" => (slot_type, self.word("branch", tokens)),
-            _ => (slot_type, self.word(slot_type, tokens)),
+            _ => (slot_type, self.found(slot_type, first, tokens)),
         };
         let item = |text: &str| Item {
             text: text.to_owned(),
@@ -207,6 +149,61 @@ impl Recogniser<'_> {
             }
         };
         found.into_iter().map(|(length, text)| (length, items(&text))).collect()
+    }
+
+    /// `first` is the first of the tokens.
+    fn found(&self, slot_type: &str, first: &Token, tokens: &[Token]) -> Found {
+        let options_where = |is_wanted: &dyn Fn(&String) -> bool| -> Found {
+            self.options(tokens).into_iter().filter(|(_, flag)| is_wanted(flag)).collect()
+        };
+        match slot_type {
+            "command" => self.commands(tokens),
+            "dashed_flag" => dashed(first),
+            "present_flag" => {
+                let named =
+                    options_where(&|flag| self.vocabulary.options_by_presence.contains(flag));
+                [dashed(first), named].concat()
+            }
+            "placing_flag" => options_where(&|flag| PLACING_FLAGS.contains(&flag.as_str())),
+            _ if slot_type.ends_with("_flag") => [dashed(first), self.options(tokens)].concat(),
+            "choice" => self.choices(tokens, None),
+            "target" => self.choices(tokens, Some("deployment_target")),
+            "runner" => self.choices(tokens, Some("cicd_runner")),
+            "number" => Vec::from_iter(amounts::number(first).map(|number| (1, number))),
+            "percent" => amounts::percent(tokens),
+            "amount" => amounts::amount(tokens),
+            "days" => calendar::days(tokens),
+            "time" => calendar::time(tokens),
+            "date" => calendar::date(tokens),
+            "day_of_year" => calendar::day_of_year(tokens),
+            "day" => {
+                calendar::days(tokens).into_iter().filter(|(_, days)| !days.contains(' ')).collect()
+            }
+            // These two take no word, so that the end of the range can be read from the same words.
+            "same_day" => unconsumed(calendar::day_of_year(tokens)),
+            "month_start" => unconsumed(calendar::month(tokens, Date::first_of_month)),
+            "month_end" => calendar::month(tokens, Date::last_of_month),
+            "zone" => zones::zone(tokens),
+            "region_group" => {
+                [self.region_groups(tokens), self.word("region_pattern", tokens)].concat()
+            }
+            "outside_region_group" => self.region_groups(&defined::after_non(first)),
+            "ci_system" => ci_systems(tokens),
+            "several_branches" | "term_branches" => self.word("branch", tokens),
+            _ => self.word(slot_type, tokens),
+        }
+    }
+
+    /// Which option the value belongs to, and so which words are fit, is known only later.
+    fn option_value(&self, first: &Token, tokens: &[Token]) -> (&'static str, Found) {
+        let choices = self.choices(tokens, None);
+        if !choices.is_empty() {
+            return ("choice", choices);
+        }
+        let is_grammar = first.quoting == Quoting::Bare
+            && (self.is_never_a_name(&first.text) || first.text == ",");
+        let is_a_value = !is_grammar && !first.text.starts_with("--");
+        ("any", Vec::from_iter(is_a_value.then(|| (1, first.text.clone()))))
     }
 
     fn is_never_a_name(&self, word: &str) -> bool {
@@ -298,7 +295,7 @@ impl Recogniser<'_> {
         prefixes(tokens, true).flat_map(named).collect()
     }
 
-    pub fn choices(&self, tokens: &[Token], option: Option<&str>) -> Found {
+    fn choices(&self, tokens: &[Token], option: Option<&str>) -> Found {
         let belongs = |choice: &&String| {
             let options =
                 || self.table.commands.values().filter_map(|command| command.options.get(option?));

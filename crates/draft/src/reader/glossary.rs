@@ -14,6 +14,9 @@ use crate::tokens::tokenize;
 
 /// More than any handbook has. Each is looked for in every sentence.
 const MAX_TERMS: usize = 50;
+/// With one of these in its name, a term that no sentence uses is meant as a rule.
+const RULING: &str = "allowed approved permitted supported forbidden banned freeze blackout deploy deployment release \
+    regions branches projects no-deploy no-release frozen closed blocked";
 
 #[derive(Default)]
 pub struct Glossary {
@@ -66,7 +69,10 @@ pub fn gather(
     drop_unused_terms(&mut all, &rules, signs);
     glossary.lists.retain(|list| all.iter().any(|(unit, _)| unit.at == *list));
     // A project's number may stand before its id.
-    all.sort_by_key(|(_, found)| matches!(found.definitions.as_slice(), [Definition::Environment(_, own)] if own.projects.is_empty()));
+    all.sort_by_key(|(_, found)| match found.definitions.as_slice() {
+        [Definition::Environment(_, own)] => own.projects.is_empty(),
+        _ => false,
+    });
     for (unit, found) in all {
         let added = found
             .definitions
@@ -102,7 +108,6 @@ fn drop_unused_terms(all: &mut Vec<(&Unit, Found)>, units: &[&Unit], signs: &Sig
             used.extend(mentioned);
         }
     }
-    const RULING: &str = "allowed approved permitted supported forbidden banned freeze blackout deploy deployment release regions branches projects no-deploy no-release frozen closed blocked";
     all.retain(|(_, found)| {
         term(found)
             .is_none_or(|name| used.contains(&name.as_str()) || !has_any(&tokenize(&name), RULING))

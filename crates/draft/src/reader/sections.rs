@@ -294,12 +294,17 @@ impl<'a> Sections<'a> {
         let says_all = has_any(&tokenize(text), "all every everywhere any");
         let may_go_on =
             *was_a_rule && understood.read.scope == place.scope && *topic != place.scope;
-        match topic.described() { Some(scope) if may_go_on && !says_all => Err(Unread::Unfit(format!(
-                "the sentence before it holds only {scope}, and this one may too; say where it holds, or give it a paragraph of its own"
-            ))
-            .into()),
-            _ => Ok((understood, None)),
+        if may_go_on
+            && !says_all
+            && let Some(scope) = topic.described()
+        {
+            let reason = format!(
+                "the sentence before it holds only {scope}, and this one may too; \
+                 say where it holds, or give it a paragraph of its own"
+            );
+            return Err(Unread::Unfit(reason).into());
         }
+        Ok((understood, None))
     }
 
     /// A lead-in is a rule itself if its items, or the lines of its code block, are its values.
@@ -497,14 +502,12 @@ impl<'a> Sections<'a> {
         }
         let (subject, _) = labels.scope_in(words.get(..3).unwrap_or(&words));
         let is_definition = matches!(statement.finding, Finding::Definition(_));
-        self.topic = match () {
-            () if is_rule && statement.scope.environments != place.scope.environments => {
-                Some((statement.scope.clone(), true))
-            }
-            () if !is_rule && !subject.environments.is_empty() && !labels.signs.is_past(&words) => {
-                Some((subject, !is_definition))
-            }
-            () => None,
+        self.topic = if is_rule {
+            let has_its_own = statement.scope.environments != place.scope.environments;
+            has_its_own.then(|| (statement.scope.clone(), true))
+        } else {
+            let names_one = !subject.environments.is_empty() && !labels.signs.is_past(&words);
+            names_one.then_some((subject, !is_definition))
         };
         // What is nested in an item about production is about production.
         if let Some((topic, _)) = &self.topic

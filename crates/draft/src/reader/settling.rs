@@ -1,6 +1,6 @@
 //! What can only be told once the whole document has been read.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::clauses::Clauses;
 use super::units::Unit;
@@ -22,7 +22,11 @@ pub fn settled(
     release_permissions(&mut statements, clauses);
     release_explanations(&mut statements, units, clauses);
     decline_contradictions(&mut statements, clauses);
-    // A heading is a rule only where nothing below it says the rule in full.
+    without_plain_headings(statements, units)
+}
+
+/// A heading is a rule only where nothing below it says the rule in full.
+fn without_plain_headings(statements: Vec<Statement>, units: &[Unit]) -> Vec<Statement> {
     let is_said = |statement: &Statement| {
         matches!(statement.finding, Finding::Rules { .. } | Finding::Declined(_))
     };
@@ -54,21 +58,26 @@ pub fn settled(
         .collect()
 }
 
+/// A rule that a permission may be an exception to.
+struct Standing<'a> {
+    scope: Scope,
+    line: usize,
+    topics: BTreeSet<&'a str>,
+    is_about_agents: bool,
+}
+
 /// "Staging may use any branch" needs no rule, unless it is an exception to one.
 fn release_permissions(statements: &mut [Statement], clauses: &Clauses) {
     let signs = clauses.labels.signs;
-    let rules: Vec<(Scope, usize, Vec<&str>, bool)> = statements
+    let rules: Vec<Standing> = statements
         .iter()
         .filter_map(|statement| match &statement.finding {
-            Finding::Rules { additions, .. } => {
-                let topics = Vec::from_iter(signs.topics(&tokenize(&statement.sentence.text)));
-                Some((
-                    statement.scope.clone(),
-                    statement.sentence.line,
-                    topics,
-                    additions.rules.is_empty(),
-                ))
-            }
+            Finding::Rules { additions, .. } => Some(Standing {
+                scope: statement.scope.clone(),
+                line: statement.sentence.line,
+                topics: signs.topics(&tokenize(&statement.sentence.text)),
+                is_about_agents: additions.rules.is_empty(),
+            }),
             _ => None,
         })
         .take(MAX_COMPARED)
@@ -85,16 +94,16 @@ fn release_permissions(statements: &mut [Statement], clauses: &Clauses) {
         let (named, _) = clauses.labels.scope_in(&words);
         let (scope, topics) = (named.within(&statement.scope), signs.topics(&words));
         let is_about_agents = has_any(&words, "asking");
-        let conflict = rules.iter().find(|(own, _, own_topics, is_for_agents)| {
-            let shares_a_topic = own_topics.iter().any(|topic| topics.contains(topic));
+        let conflict = rules.iter().find(|rule| {
+            let shares_a_topic = !rule.topics.is_disjoint(&topics);
             // With no environment named, "Hotfixes may go out on any day" could lift any rule.
             let may_lift = shares_a_topic
                 || (!is_about_agents
-                    && (topics.is_empty() || own_topics.is_empty() || !scope.narrows_projects()));
-            own.overlaps(&scope) && *is_for_agents == is_about_agents && may_lift
+                    && (topics.is_empty() || rule.topics.is_empty() || !scope.narrows_projects()));
+            rule.scope.overlaps(&scope) && rule.is_about_agents == is_about_agents && may_lift
         });
         match conflict {
-            Some((_, line, ..)) => declined.reason = may_except_from_rule_on(*line),
+            Some(rule) => declined.reason = may_except_from_rule_on(rule.line),
             None => statement.finding = Finding::Background,
         }
     }

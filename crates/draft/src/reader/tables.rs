@@ -97,26 +97,28 @@ pub fn cells(headers: &[String], row: &[String], labels: Labels) -> Option<Vec<C
     }
     let mut cells = Vec::new();
     for (header, value) in others(0) {
-        let title = tokenize(header);
-        let key = match () {
-            () if is_kind(&title, REMARKS) || is_kind(&title, RECORDS) => header.clone(),
-            () if is_kind(&title, LIMITS)
-                && value.starts_with(char::is_numeric)
-                && !has_any(&tokenize(first), "max maximum min minimum") =>
-            {
-                format!("Max {first}")
-            }
-            () if is_kind(&title, "min minimum allowed") => format!("{header} {first}"),
-            () if is_kind(&title, LIMITS)
-                || is_kind(&title, "value values setting command allowed") =>
-            {
-                first.clone()
-            }
-            () => return None,
-        };
-        cells.extend(setting("", &key, value));
+        cells.extend(setting("", &key_of(header, first, value)?, value));
     }
     Some(cells)
+}
+
+/// What a value is the value of, in a table with a row for each setting.
+fn key_of(header: &str, name: &str, value: &str) -> Option<String> {
+    let title = tokenize(header);
+    let is_a_bare_limit = is_kind(&title, LIMITS)
+        && value.starts_with(char::is_numeric)
+        && !has_any(&tokenize(name), "max maximum min minimum");
+    if is_kind(&title, REMARKS) || is_kind(&title, RECORDS) {
+        Some(header.to_owned())
+    } else if is_a_bare_limit {
+        Some(format!("Max {name}"))
+    } else if is_kind(&title, "min minimum allowed") {
+        Some(format!("{header} {name}"))
+    } else if is_kind(&title, LIMITS) || is_kind(&title, "value values setting command allowed") {
+        Some(name.to_owned())
+    } else {
+        None
+    }
 }
 
 fn is_kind(title: &[Token], words: &str) -> bool {

@@ -76,10 +76,12 @@ pub fn appended_for_agents(policy: &str, suggestions: &[Suggestion]) -> String {
 /// The policy with these sentences at its end, in its own line endings.
 pub fn appended(policy: &str, suggestions: &[Suggestion]) -> String {
     let last_line = policy.lines().last().unwrap_or_default();
-    let opening = match () {
-        () if policy.trim().is_empty() => "# Policy\n\n",
-        () if last_line.starts_with("- ") || last_line.is_empty() => "",
-        () => "\n",
+    let opening = if policy.trim().is_empty() {
+        "# Policy\n\n"
+    } else if last_line.starts_with("- ") || last_line.is_empty() {
+        ""
+    } else {
+        "\n"
     };
     let unfinished = if policy.is_empty() || policy.ends_with('\n') { "" } else { "\n" };
     let added: String = [unfinished, opening]

@@ -8,9 +8,11 @@ use super::meaning::{Meaning, add, texts, unfit};
 use crate::phrasebook::Unread;
 use crate::phrasebook::defined::environment_parts;
 use crate::phrasebook::parser::Slots;
+use crate::signs::is_listed;
 
 const EVERYTHING: &str = "./";
 const ANY: &str = "*";
+const SYSTEM_FOLDERS: &str = "etc usr opt var home Users tmp root srv mnt data bin";
 
 type Rules = Result<Vec<AgentRule>, Unread>;
 
@@ -59,24 +61,22 @@ impl Meaning<'_> {
 
     /// In a repository's own file, `node_modules/` means every package's.
     pub(super) fn placed(&self, paths: Vec<String>) -> Vec<String> {
+        if !self.context.is_about_agents {
+            return paths;
+        }
         let place = |path: String| {
             let is_anywhere = path
                 .strip_suffix('/')
                 .is_some_and(|name| self.words.folders_anywhere.contains(name));
-            // `/docs/` is written for the top of the repository far more often than for the machine's.
-            let is_system = [
-                "/etc", "/usr", "/opt", "/var", "/home", "/Users", "/tmp", "/root", "/srv", "/mnt",
-                "/data", "/bin",
-            ]
-            .iter()
-            .any(|top| path == *top || path.starts_with(&format!("{top}/")));
-            match () {
-                () if !self.context.is_about_agents => vec![path],
-                () if is_anywhere => vec![format!("**/{path}")],
-                () if path.starts_with('/') && path.len() > 1 && !is_system => {
-                    vec![format!(".{path}"), path]
-                }
-                () => vec![path],
+            let top = path.strip_prefix('/').filter(|rest| !rest.is_empty());
+            let top = top.and_then(|rest| rest.split('/').next());
+            if is_anywhere {
+                vec![format!("**/{path}")]
+            } else if top.is_some_and(|top| !is_listed(top, SYSTEM_FOLDERS)) {
+                // `/docs/` means the top of the repository far more often than the machine's.
+                vec![format!(".{path}"), path]
+            } else {
+                vec![path]
             }
         };
         paths.into_iter().flat_map(place).collect()

@@ -12,6 +12,8 @@ use crate::tokens::{Quoting, Token};
 
 const MAX_FREE_WORDS: usize = 6;
 const MAX_PURPOSE_WORDS: usize = 14;
+const AFTER_A_PURPOSE: &str =
+    "if when whenever unless until except but only never don't before after ; - : « »";
 /// The `kind` of an item that an earlier part of the text names.
 pub const POINTED: &str = "pointed";
 
@@ -111,50 +113,84 @@ impl AgentSlots<'_> {
             "line" => one(words.line(text)),
             "sure_line" => one(words.sure_line(text)),
             "needed" if is_bare => {
-                let is_check = |(_, line): &(usize, Vec<String>)| line.iter().all(|line| words.is_check(line));
+                let is_check =
+                    |(_, line): &(usize, Vec<String>)| line.iter().all(|line| words.is_check(line));
                 self.bare_line(tokens).into_iter().filter(is_check).collect()
             }
             "needed" | "spelled" if !is_bare => one(words.line(text)),
             "git_line" => {
-                let verb = text.strip_prefix("git ").filter(|verb| ["commit", "push", "push --force"].contains(verb));
+                let verb = text
+                    .strip_prefix("git ")
+                    .filter(|verb| ["commit", "push", "push --force"].contains(verb));
                 one(verb.map(str::to_owned))
             }
-            "remote" if !is_bare && ["origin", "upstream"].contains(&text) => one(Some(format!("git push {text}"))),
+            "remote" if !is_bare && ["origin", "upstream"].contains(&text) => {
+                one(Some(format!("git push {text}")))
+            }
             "rivals" => vec![(1, words.rivals.get(&first.lower).cloned().unwrap_or_default())],
-            "reading_program" => one(words.reading_subcommands.contains_key(&first.lower).then(|| first.lower.clone())),
+            "reading_program" => one(words
+                .reading_subcommands
+                .contains_key(&first.lower)
+                .then(|| first.lower.clone())),
             "subcommand" => {
                 let is_reading = |line: &String| line.split(' ').next() == Some(text);
                 let is_known = words.reading_subcommands.values().flatten().any(is_reading);
                 one(if is_bare { is_known.then(|| text.to_owned()) } else { words.line(text) })
             }
             "option" => one(shapes::is_option(text).then(|| text.to_owned())),
-            "force_option" => one((text.contains("--force") || text.ends_with("-f")).then(|| text.to_owned())),
-            "branch" if words.host(text).is_none() => one(words.branch(text).filter(|name| !is_bare || words.branches.contains(name))),
+            "force_option" => {
+                one((text.contains("--force") || text.ends_with("-f")).then(|| text.to_owned()))
+            }
+            "branch" if words.host(text).is_none() => {
+                one(words.branch(text).filter(|name| !is_bare || words.branches.contains(name)))
+            }
             "branch_pattern" => one(shapes::branch_pattern(text)),
-            "tool" if !is_bare || text.contains("__") || text.starts_with("Web") => one(words.tool(text)),
-            "server" if words.servers.has(first) || !is_bare && !text.contains([' ', '_']) => one(Some(format!("mcp__{}", first.lower))),
+            "tool" if !is_bare || text.contains("__") || text.starts_with("Web") => {
+                one(words.tool(text))
+            }
+            "server" if words.servers.has(first) || !is_bare && !text.contains([' ', '_']) => {
+                one(Some(format!("mcp__{}", first.lower)))
+            }
             "host" => one(words.host(text)),
-            "words" => self.free(tokens).collect(),
             "program" if !is_bare && words.is_program(text) => one(Some(text.to_owned())),
             "long_line" if !is_bare => one(words.sure_line(text).filter(|line| line.contains(' '))),
-            "check_line" if !is_bare => one(words.sure_line(text).filter(|line| words.is_check(line))),
-            "general" => self.run_of(tokens, MAX_PURPOSE_WORDS, |token| {
-                words.general.contains(&token.lower) || words.languages.contains_key(&token.lower)
-            }).collect(),
-            "purpose" if words.purposes.has(first) => self.run_of(tokens, MAX_PURPOSE_WORDS, |token| {
-                let is_command = token.span.is_some() && words.sure_line(&token.text).is_some();
-                !is_command && !is_any(token, "if when whenever unless until except but only never don't before after ; - : « »")
-            }).collect(),
+            "check_line" if !is_bare => {
+                one(words.sure_line(text).filter(|line| words.is_check(line)))
+            }
+            _ => self
+                .wording(slot_type, tokens)
+                .or_else(|| self.paths(slot_type, tokens))
+                .unwrap_or_else(|| message_slots::found(words, slot_type, first)),
+        }
+    }
+
+    /// The slots for words that name no value. `None` if the slot is of another type.
+    fn wording(&self, slot_type: &str, tokens: &[Token]) -> Option<Found> {
+        let (words, first) = (self.words, tokens.first()?);
+        let is_general = |token: &Token| {
+            words.general.contains(&token.lower) || words.languages.contains_key(&token.lower)
+        };
+        let is_of_a_purpose = |token: &Token| {
+            let is_command = token.span.is_some() && words.sure_line(&token.text).is_some();
+            !is_command && !is_any(token, AFTER_A_PURPOSE)
+        };
+        Some(match slot_type {
+            "words" => self.free(tokens).collect(),
+            "general" => run_of(tokens, MAX_PURPOSE_WORDS, is_general).collect(),
+            "purpose" if words.purposes.has(first) => {
+                run_of(tokens, MAX_PURPOSE_WORDS, is_of_a_purpose).collect()
+            }
             "checking_verb" if words.checking_verbs.has(first) => self.free(tokens).collect(),
             "check_words" => {
                 let ends_as_one = |(length, _): &(usize, Vec<String>)| {
                     tokens.get(length - 1).is_some_and(|last| words.check_nouns.has(last))
                 };
-                let is_a_verb = words.advising.has(first) && !words.check_nouns.has(first) || is_any(first, "always ensure");
+                let is_a_verb = words.advising.has(first) && !words.check_nouns.has(first)
+                    || is_any(first, "always ensure");
                 if is_a_verb { Vec::new() } else { self.free(tokens).filter(ends_as_one).collect() }
             }
-            _ => self.paths(slot_type, tokens).unwrap_or_else(|| message_slots::found(words, slot_type, first)),
-        }
+            _ => return None,
+        })
     }
 
     fn paths(&self, slot_type: &str, tokens: &[Token]) -> Option<Found> {
@@ -275,25 +311,24 @@ impl AgentSlots<'_> {
 
     /// Words that can change no rule.
     fn free<'t>(&'t self, tokens: &'t [Token]) -> impl Iterator<Item = (usize, Vec<String>)> + 't {
-        self.run_of(tokens, MAX_FREE_WORDS, |token| {
+        run_of(tokens, MAX_FREE_WORDS, |token| {
             token.quoting == Quoting::Bare
                 && token.lower.starts_with(char::is_alphabetic)
                 && !self.words.turning.has(token)
         })
     }
+}
 
-    /// Each start of the words that fit.
-    fn run_of<'t, Fits: Fn(&Token) -> bool>(
-        &self,
-        tokens: &'t [Token],
-        most: usize,
-        fits: Fits,
-    ) -> impl Iterator<Item = (usize, Vec<String>)> + use<'t, Fits> {
-        let count = tokens.iter().take(most).take_while(|token| fits(token)).count();
-        (1..=count).map(|length| {
-            let words: Vec<&str> =
-                tokens.iter().take(length).map(|token| token.text.as_str()).collect();
-            (length, vec![words.join(" ")])
-        })
-    }
+/// Each start of the words that fit.
+fn run_of(
+    tokens: &[Token],
+    most: usize,
+    fits: impl Fn(&Token) -> bool,
+) -> impl Iterator<Item = (usize, Vec<String>)> {
+    let count = tokens.iter().take(most).take_while(|token| fits(token)).count();
+    (1..=count).map(|length| {
+        let words: Vec<&str> =
+            tokens.iter().take(length).map(|token| token.text.as_str()).collect();
+        (length, vec![words.join(" ")])
+    })
 }

@@ -81,15 +81,16 @@ impl AgentReader<'_> {
             Err(failure) => failure,
         };
         let item = undecorated(sentence);
-        let mut joins =
-            vec![(format!("{opening}: {item}"), true), (format!("{opening} {item}"), true)];
+        let mut joins = vec![format!("{opening}: {item}"), format!("{opening} {item}")];
         // "`make lint`: run the following before committing".
-        joins.push((format!("{item}: {opening}"), !self.subject_of(item).is_empty()));
+        if !self.subject_of(item).is_empty() {
+            joins.push(format!("{item}: {opening}"));
+        }
         if let (Some(title), Some(lead_in)) = (&title, lead_in) {
-            joins.push((format!("{title}, {lead_in} {item}"), true));
+            joins.push(format!("{title}, {lead_in} {item}"));
         }
         let code = antecedents::of_code(around.code).unwrap_or_default();
-        for (joined, _) in joins.iter().filter(|(_, is_possible)| *is_possible) {
+        for joined in &joins {
             let is_read_together = |said: &Said| !said.set_aside.contains(&opening);
             match self.read(joined, &code) {
                 Ok(said) if around.has_siblings && said.is_a_choice() => {

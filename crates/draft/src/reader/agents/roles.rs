@@ -17,6 +17,8 @@ const PLACES: &str =
 const NEGATIONS: &str = "never not don't dont no nor cannot can't mustn't shouldn't avoid neither";
 const HEDGES: &str = "sometimes probably hardly rarely twice once";
 const PULL_REQUESTS: &str = "pr prs pull merge mr mrs review reviews reviewed branch branches";
+const PLACES_FOR_SECRETS: &str = "environment env secret secrets vault gitignore .gitignore .env .env.example .env.local \
+    placeholders placeholder credentials";
 /// "No exceptions", "nothing else": they repeat what the rule has said.
 const EMPHASIS: &str = "no not never nothing else exception exceptions excuses period full stop seriously really this that it is 's a hard \
     rule requirement mandatory required critical important non-negotiable negotiable optional there are , do don't skip step them these \
@@ -331,16 +333,25 @@ impl Part<'_> {
     /// Whether advice that only stands near a ban is about it.
     fn is_to_the_point(&self, advice: &[Token]) -> bool {
         let opens_with = |verbs: &str| advice.first().is_some_and(|verb| is_any(verb, verbs));
+        let names_a_place_for_secrets = self.has(PLACES_FOR_SECRETS)
+            || self
+                .new_values
+                .iter()
+                .any(|value| value.lower.contains(".env") || value.lower.contains("gitignore"));
+        let goes_to_the_source =
+            opens_with("edit change modify update regenerate generate rebuild create add use")
+                || self.has("regenerate generate rebuild update");
+        let makes_a_new_commit =
+            opens_with("add make create") && self.has("new") && self.has("commit commits");
         let is_about = |rule: &AgentRule| {
             let keeps_secrets =
                 !rule.secrets.is_empty() || !rule.commit.is_empty() || !rule.read.is_empty();
             is_about_branches(rule) && self.has(PULL_REQUESTS) && !self.has("named name prefix")
-                || !rule.edit.is_empty() && (opens_with("edit change modify update regenerate generate rebuild create add use") || self.has("regenerate generate rebuild update"))
+                || !rule.edit.is_empty() && goes_to_the_source
                 || !rule.run.is_empty() && opens_with("use stage prefer fix rely investigate")
-                || rule.run.iter().any(|line| line.starts_with("git ")) && opens_with("add make create") && self.has("new") && self.has("commit commits")
+                || rule.run.iter().any(|line| line.starts_with("git ")) && makes_a_new_commit
                 || !rule.commit.is_empty() && self.new_values.iter().any(is_a_sample)
-                || keeps_secrets && self.has("environment env secret secrets vault gitignore .gitignore .env .env.example .env.local placeholders placeholder credentials")
-                || keeps_secrets && self.new_values.iter().any(|value| value.lower.contains(".env") || value.lower.contains("gitignore"))
+                || keeps_secrets && names_a_place_for_secrets
         };
         opens_with("ask tell let leave suggest propose report stop explain describe say")
             || self.rules.iter().any(is_about)

@@ -104,14 +104,13 @@ fn parts(
         let is_live_a_name = token.is_word("live") && (place == 0 || follows("the and , : ;"));
         let was_in_a_name = std::mem::take(&mut is_in_a_name);
         if is_glue && !is_live_a_name {
-            affix = match () {
-                () if is_any(token, "ends end ending suffix") => ("*", ""),
-                () if is_any(token, "starts start starting begins beginning prefix prefixed") => {
-                    ("", "*")
-                }
-                () if is_any(token, "in with or and , the") => affix,
-                () => ("", ""),
-            };
+            if is_any(token, "ends end ending suffix") {
+                affix = ("*", "");
+            } else if is_any(token, "starts start starting begins beginning prefix prefixed") {
+                affix = ("", "*");
+            } else if !is_any(token, "in with or and , the") {
+                affix = ("", "");
+            }
         } else if is_number(token) {
             parts.push(Part::Number(token.text.clone()));
         } else if is_project(&affixed, language)
