@@ -11,6 +11,7 @@ pub use host_settings::{Imported, Skipped, from_host_settings};
 use serde::Serialize;
 pub use survey::Evidence;
 
+use crate::outline::{self, Passage};
 use crate::phrasebook::Phrasebook;
 use crate::{markdown, proposal};
 
@@ -62,19 +63,35 @@ pub fn suggest(
     tried.collect()
 }
 
-/// Like [`appended`], under a heading that frees them from the scope of the last one.
+/// Like [`appended`], under a heading about coding agents.
 pub fn appended_for_agents(policy: &str, suggestions: &[Suggestion]) -> String {
-    const HEADING: &str = "## Coding agents";
-    if policy.lines().rfind(|line| line.starts_with('#')) == Some(HEADING) {
-        return appended(policy, suggestions);
+    appended_under("## Coding agents", policy, suggestions)
+}
+
+/// The policy with these sentences at its end, in its own line endings. They get a heading of their
+/// own where its last heading or lead-in might narrow them.
+pub fn appended(policy: &str, suggestions: &[Suggestion]) -> String {
+    let longer = with_items(policy, suggestions);
+    let is_placed = |last: &Passage| {
+        last.parent.is_some()
+            || last.heading.is_some_and(|at| at > 0 || !policy.trim_start().starts_with("# "))
+    };
+    if !suggestions.is_empty() && outline::read(&longer).last().is_some_and(is_placed) {
+        return appended_under("## Everywhere", policy, suggestions);
+    }
+    longer
+}
+
+fn appended_under(heading: &str, policy: &str, suggestions: &[Suggestion]) -> String {
+    if policy.lines().rfind(|line| line.starts_with('#')) == Some(heading) {
+        return with_items(policy, suggestions);
     }
     let end = if policy.contains("\r\n") { "\r\n" } else { "\n" };
     let start = if policy.trim().is_empty() { "# Policy" } else { policy.trim_end() };
-    appended(&format!("{start}{end}{end}{HEADING}{end}{end}"), suggestions)
+    with_items(&format!("{start}{end}{end}{heading}{end}{end}"), suggestions)
 }
 
-/// The policy with these sentences at its end, in its own line endings.
-pub fn appended(policy: &str, suggestions: &[Suggestion]) -> String {
+fn with_items(policy: &str, suggestions: &[Suggestion]) -> String {
     let last_line = policy.lines().last().unwrap_or_default();
     let opening = if policy.trim().is_empty() {
         "# Policy\n\n"
