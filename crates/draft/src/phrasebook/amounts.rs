@@ -53,7 +53,7 @@ fn with_unit(count: &str, unit: &str) -> Option<String> {
         "ti" | "tib" | "tb" => "Ti",
         "s" | "sec" | "secs" | "seconds" => "s",
         "minute" | "minutes" | "mins" => {
-            return Some(format!("{}s", count.parse::<u64>().ok()? * 60));
+            return Some(format!("{}s", count.parse::<u64>().ok()?.checked_mul(60)?));
         }
         _ => return None,
     };
