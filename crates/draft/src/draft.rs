@@ -14,7 +14,7 @@ use crate::owners::{Origin, Owners};
 use crate::phrasebook::{Language, Phrasebook};
 use crate::proposal::Additions;
 use crate::reader::{self, Declined, Finding, Statement};
-use crate::reserved;
+use crate::{outline, reserved};
 
 const MAX_POLICY_BYTES: usize = 1 << 20;
 
@@ -138,8 +138,17 @@ impl<'a> Draft<'a> {
         let mut file = earlier.as_ref().map(|(_, file)| file.clone()).unwrap_or_default();
         let front_matter = FrontMatter::read(policy).map_err(DraftError::FrontMatter)?;
         let inherited = inherited(&front_matter, options.inherited.take(), file.take_inherited())?;
-        let document =
-            reader::read(policy, &Language::new(book, target.table), &options, &inherited.extends);
+        let passages = if options.is_locked {
+            outline::read_as_quoted(policy, &quoted_in(&file))
+        } else {
+            outline::read(policy)
+        };
+        let document = reader::read(
+            &passages,
+            &Language::new(book, target.table),
+            &options,
+            &inherited.extends,
+        );
         file.approvers = front_matter.approvers;
         // Rules from before format 3 are in step without them.
         if !options.is_locked || file.version >= 3 {
@@ -191,6 +200,17 @@ impl<'a> Draft<'a> {
 
 fn parsed(book: &Phrasebook, name: &str, text: &str) -> Result<RulesFile, InvalidRules> {
     book.recall("rules", (name, text), || RulesFile::parse(name, text))
+}
+
+/// The sentences that a rules file names, with a rule or without.
+fn quoted_in(file: &RulesFile) -> HashSet<&String> {
+    (file.rules.iter().flat_map(|rule| &rule.source))
+        .chain(file.agent_rules.iter().flat_map(|rule| &rule.source))
+        .chain(file.waiver_limits.iter().flat_map(|limit| &limit.source))
+        .chain(file.added_commands.iter().flat_map(|command| &command.source))
+        .chain(file.not_enforced.iter().map(|listed| &listed.source))
+        .chain(&file.background)
+        .collect()
 }
 
 /// The layers under the policy: those that were `fetched`, else the rules file's `copy`.

@@ -1,13 +1,20 @@
 //! The first stage of reading: a document's sentences, each with what it stands under.
 
+mod exports;
+mod html;
 mod marks;
 mod split;
 mod tidy;
 mod walk;
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use pulldown_cmark::{Options, Parser};
+
+const OPTIONS: Options =
+    Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_TASKLISTS);
+const NOT_TEXT: &str = "the file seems to be UTF-16 with no byte order mark; save it as UTF-8";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sentence {
@@ -49,11 +56,35 @@ pub enum Form {
 }
 
 pub fn read(markdown: &str) -> Vec<Passage> {
-    let markdown = tidy::tidied(markdown);
-    let options =
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    let mut walk = walk::Walk::new(&markdown);
-    for (event, range) in Parser::new_ext(&markdown, options).into_offset_iter() {
+    if markdown.matches('\0').count() > markdown.len() / 4 {
+        let letters = markdown.replace('\0', "");
+        let first_line = letters.trim().lines().next().unwrap_or_default();
+        return walk::Walk::hidden(first_line, NOT_TEXT);
+    }
+    let (plain, origins) = exports::plain(&tidy::tidied(markdown), markdown.contains(['◦', '○']));
+    let mut passages = passages(&plain);
+    for Passage { sentence, .. } in &mut passages {
+        sentence.line =
+            origins.get(sentence.line.saturating_sub(1)).copied().unwrap_or(sentence.line);
+    }
+    passages
+}
+
+/// The outline that a rules file was drafted from, given the sentences that it quotes. A file may
+/// quote them with the marks of an export still in them, and must stay in step all the same.
+pub fn read_as_quoted(markdown: &str, quoted: &HashSet<&String>) -> Vec<Passage> {
+    let (plain, literal) = (read(markdown), passages(&tidy::tidied(markdown)));
+    let [in_plain, in_literal] = [&plain, &literal].map(|passages| -> HashSet<&String> {
+        let sentences = passages.iter().filter(|passage| passage.form != Form::Heading);
+        sentences.filter_map(|passage| quoted.get(&passage.sentence.text).copied()).collect()
+    });
+    let is_literal = in_plain.is_subset(&in_literal) && in_plain != in_literal;
+    if is_literal { literal } else { plain }
+}
+
+fn passages(markdown: &str) -> Vec<Passage> {
+    let mut walk = walk::Walk::new(markdown);
+    for (event, range) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
         walk.take(event, range);
     }
     walk.finish()

@@ -58,6 +58,13 @@ impl<'a> Walk<'a> {
         Self { source, line_ends, ..Self::default() }
     }
 
+    /// The outline of a document of which nothing can be read.
+    pub fn hidden(first_line: &str, cause: &'static str) -> Vec<Passage> {
+        let mut walk = Self::default();
+        walk.add(first_line, 1, Form::Hidden(cause), false);
+        walk.found
+    }
+
     pub fn finish(mut self) -> Vec<Passage> {
         self.end_block();
         if let Some(line) = self.prose.section.take() {

@@ -27,7 +27,7 @@ use sections::Sections;
 
 use crate::definitions::{Definitions, Question};
 use crate::draft::Options;
-use crate::outline::{self, Form, Sentence};
+use crate::outline::{Form, Passage, Sentence};
 use crate::phrasebook::Language;
 use crate::proposal::Additions;
 use crate::scope::Scope;
@@ -76,13 +76,12 @@ pub struct Declined {
 }
 
 pub fn read(
-    markdown: &str,
+    passages: &[Passage],
     language: &Language,
     options: &Options,
     layers: &[inherit::Pin],
 ) -> Document {
     let signs = &language.book.signs;
-    let passages = outline::read(markdown);
     let mut items: HashMap<usize, Vec<&str>> = HashMap::new();
     for passage in passages
         .iter()
@@ -92,7 +91,7 @@ pub fn read(
             items.entry(parent).or_default().push(&passage.sentence.text);
         }
     }
-    let mut glossary = glossary::gather(&passages, &items, language, signs);
+    let mut glossary = glossary::gather(passages, &items, language, signs);
     // A file for agents names its commands in passing, and means none as a definition for others.
     let own_definitions = if options.is_for_agents {
         inherit::Definitions::default()
@@ -102,13 +101,13 @@ pub fn read(
     layers.iter().rev().for_each(|pin| glossary.definitions.fill_from(&pin.definitions));
     if options.is_for_agents {
         let words = &language.book.agents.words;
-        project_checks::add(&mut glossary.definitions, &passages, &options.project_commands, words);
+        project_checks::add(&mut glossary.definitions, passages, &options.project_commands, words);
     }
     let labels = Labels { signs, definitions: &glossary.definitions };
     let clauses = Clauses::new(language, labels);
     let top = Place { is_about_agents: options.is_for_agents, ..Place::default() };
-    let mut sections = Sections::new(&clauses, &passages, &items, &glossary, top);
-    let units = units::of(&passages, labels);
+    let mut sections = Sections::new(&clauses, passages, &items, &glossary, top);
+    let units = units::of(passages, labels);
     let mut statements: Vec<_> = units.iter().map(|unit| sections.read(unit)).collect();
     agents::settle(&mut statements, &units, &clauses.for_agents(true));
     let statements = settling::settled(statements, &units, &clauses);

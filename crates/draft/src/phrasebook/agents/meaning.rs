@@ -90,6 +90,7 @@ impl Meaning<'_> {
             }
         }
         let rules = merged(rules);
+        check_dashes(&rules)?;
         let named = |rule: &AgentRule| AgentRule { id: rule.telling_id(), ..rule.clone() };
         if let Some(fault) = rules.iter().find_map(|rule| named(rule).fault()) {
             return Err(Unread::Unfit(fault));
@@ -229,6 +230,17 @@ impl Meaning<'_> {
         rule.in_folder = folders;
         add(&mut rule.on_branch, branches);
         Ok(())
+    }
+}
+
+/// A word processor makes a long dash of `-` or of `--`, and no command would ever match it.
+fn check_dashes(rules: &[AgentRule]) -> Result<(), Unread> {
+    let lines = rules.iter().flat_map(|rule| [&rule.run, &rule.needs, &rule.except]).flatten();
+    match lines.flat_map(|line| line.split(' ')).find(|word| word.starts_with(['–', '—'])) {
+        Some(word) => {
+            unfit(&format!("`{word}` starts with a long dash; type `-` or `--` in its place"))
+        }
+        None => Ok(()),
     }
 }
 
