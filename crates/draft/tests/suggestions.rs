@@ -15,6 +15,7 @@ fn a_suggestion_does_not_take_the_scope_of_the_last_section() {
         ("# Policy\n\n- At most 4 CPUs.\n", "- No GKE.\n"),
         ("# Policy\n\n## Everywhere\n\n- At most 4 CPUs.\n", "- No GKE.\n"),
         ("# Policy\n\n## Staging\n\n- At most 4 CPUs.\n", "\n## Everywhere\n\n- No GKE.\n"),
+        ("# Policy\n\nAt most 4 CPUs.\n", "\n- No GKE.\n"),
         ("## Staging\n\n- At most 4 CPUs.\n", "\n## Everywhere\n\n- No GKE.\n"),
         ("For staging:\n\n- At most 4 CPUs.\n", "\n## Everywhere\n\n- No GKE.\n"),
     ] {

@@ -72,11 +72,14 @@ pub fn appended_for_agents(policy: &str, suggestions: &[Suggestion]) -> String {
 /// own where its last heading or lead-in might narrow them.
 pub fn appended(policy: &str, suggestions: &[Suggestion]) -> String {
     let longer = with_items(policy, suggestions);
+    let passages = outline::read(&longer);
     let is_placed = |last: &Passage| {
-        last.parent.is_some()
-            || last.heading.is_some_and(|at| at > 0 || !policy.trim_start().starts_with("# "))
+        let above = last.parent.and_then(|at| passages.get(at));
+        let is_title = |at: usize| at == 0 && policy.trim_start().starts_with("# ");
+        above.is_some_and(|above| !above.sentence.text.ends_with('.'))
+            || last.heading.is_some_and(|at| !is_title(at))
     };
-    if !suggestions.is_empty() && outline::read(&longer).last().is_some_and(is_placed) {
+    if !suggestions.is_empty() && passages.last().is_some_and(is_placed) {
         return appended_under("## Everywhere", policy, suggestions);
     }
     longer
