@@ -44,6 +44,7 @@ fn an_export_gives_the_rules_of_the_clean_document_and_stays_in_step() {
         ("## Never", "<h2 id=\"never\">Never</h2>"),
         ("## Never", "__Never__"),
         ("## Never", "<b>Never</b>"),
+        ("## Never", "__Where things run__\n\n__Never__"),
         ("## Never", "**2\\. Never**"),
         ("## Before committing\n", "# Checks\n\n**Before committing**"),
         ("committing", "com\u{ad}mitting\u{200e}"),

@@ -17,8 +17,9 @@ const BOLD: [(&str, &str); 4] =
     [("**", "**"), ("__", "__"), ("<b>", "</b>"), ("<strong>", "</strong>")];
 const CALL_OUTS: &str = "warning note important caution tip";
 /// With one of these, bold words may be a rule or the start of one.
-const RULING: &str =
-    "never not no don't do only always must should avoid use run ask keep without unless at";
+const RULING: &str = "never not no don't only always must should avoid without unless";
+/// And so they may if they open with one of these.
+const ORDERING: &str = "do use run ask keep at";
 
 /// The new text, and for each of its lines the number of the line that it comes from.
 /// `has_hollow_bullets` makes a square one the third level, as in Google Docs.
@@ -104,8 +105,9 @@ fn title(line: &str, below: &str) -> Option<Option<String>> {
     if !needs_rewriting || words.ends_with(['.', ':', '!']) || is_listed(&lower, CALL_OUTS) {
         return None;
     }
-    let may_rule =
-        (is_tight || lower.contains(' ')) && lower.split(' ').any(|word| is_listed(word, RULING));
+    let has_force = lower.split(' ').any(|word| is_listed(word, RULING))
+        || lower.split(' ').next().is_some_and(|first| is_listed(first, ORDERING));
+    let may_rule = has_force && (is_tight || lower.contains(' '));
     Some((is_bold_title(&plain) && !may_rule).then(|| format!("{plain}{BREAK}")))
 }
 
