@@ -13,7 +13,7 @@ use super::lead_ins::{
 use super::place::Place;
 use super::units::Unit;
 use super::{Declined, Finding, Statement, waiver_limits};
-use crate::outline::{Form, Passage};
+use crate::outline::{Form, Passage, commands_in};
 use crate::phrasebook::{Entry, Unread};
 use crate::scope::Scope;
 use crate::signs::{has_any, is_any, is_value};
@@ -185,11 +185,8 @@ impl<'a> Sections<'a> {
 
     fn without_reading(&self, unit: &Unit, place: &Place) -> Option<Finding> {
         let text = &unit.sentence.text;
-        let is_final = |reason: String| {
-            Finding::Declined(Declined { is_final: true, ..Declined::because(reason) })
-        };
         if let Form::Hidden(cause) = unit.passage.form {
-            return Some(is_final(cause.to_owned()));
+            return Some(Finding::finally_declined(cause.to_owned()));
         }
         if unit.sentence.is_prose {
             return Some(Finding::Prose);
@@ -198,7 +195,9 @@ impl<'a> Sections<'a> {
             // Such a file lists several ways to run its tests, and means none as a definition.
             Some(Err(_)) if self.top.is_about_agents => return Some(Finding::Background),
             Some(defined) if !self.top.is_about_agents || unit.passage.parent.is_none() => {
-                return Some(defined.clone().map_or_else(is_final, Finding::Definition));
+                return Some(
+                    defined.clone().map_or_else(Finding::finally_declined, Finding::Definition),
+                );
             }
             _ => {}
         }
@@ -295,12 +294,17 @@ impl<'a> Sections<'a> {
         let says_all = has_any(&tokenize(text), "all every everywhere any");
         let may_go_on =
             *was_a_rule && understood.read.scope == place.scope && *topic != place.scope;
-        match topic.described() { Some(scope) if may_go_on && !says_all => Err(Unread::Unfit(format!(
-                "the sentence before it holds only {scope}, and this one may too; say where it holds, or give it a paragraph of its own"
-            ))
-            .into()),
-            _ => Ok((understood, None)),
+        if may_go_on
+            && !says_all
+            && let Some(scope) = topic.described()
+        {
+            let reason = format!(
+                "the sentence before it holds only {scope}, and this one may too; \
+                 say where it holds, or give it a paragraph of its own"
+            );
+            return Err(Unread::Unfit(reason).into());
         }
+        Ok((understood, None))
     }
 
     /// A lead-in is a rule itself if its items, or the lines of its code block, are its values.
@@ -311,13 +315,8 @@ impl<'a> Sections<'a> {
         place: &Place,
     ) -> Result<Understood, Failure> {
         let text = &unit.sentence.text;
-        let lines = unit.passage.code.iter().map(|line| {
-            line.split(" #").next().unwrap_or_default().trim().trim_start_matches("$ ")
-        });
-        let commands: Vec<String> = lines
-            .filter(|line| !line.is_empty() && !line.starts_with('#'))
-            .map(|line| format!("`{line}`"))
-            .collect();
+        let commands: Vec<String> =
+            commands_in(&unit.passage.code).iter().map(|line| format!("`{line}`")).collect();
         let values: Vec<&str> =
             items.iter().copied().chain(commands.iter().map(String::as_str)).collect();
         let mut candidates = joined_lists(text, &values);
@@ -412,11 +411,7 @@ impl<'a> Sections<'a> {
         if self.has_children(unit) && self.is_lead_in(text) && question.is_none() {
             let leads = signs.is_rule_like(text)
                 || self.clauses.labels.under(place, text).scope != place.scope;
-            return if leads {
-                Finding::Definition("It leads into what is below it.".to_owned())
-            } else {
-                Finding::Background
-            };
+            return if leads { Finding::lead_in() } else { Finding::Background };
         }
         if unit.passage.continues && self.clauses.is_emphasis(text) || names_the_rest(&words) {
             return Finding::Background;
@@ -426,7 +421,7 @@ impl<'a> Sections<'a> {
             .get(unit.at + 1)
             .is_some_and(|next| matches!(next.form, Form::Row { .. }));
         if is_above_a_table && only_points_ahead(&words) {
-            return Finding::Definition("It leads into what is below it.".to_owned());
+            return Finding::lead_in();
         }
         let is_demanded =
             place.entry == Entry::Listed && !place.is_story && (place.demands || place.forbids);
@@ -507,14 +502,12 @@ impl<'a> Sections<'a> {
         }
         let (subject, _) = labels.scope_in(words.get(..3).unwrap_or(&words));
         let is_definition = matches!(statement.finding, Finding::Definition(_));
-        self.topic = match () {
-            () if is_rule && statement.scope.environments != place.scope.environments => {
-                Some((statement.scope.clone(), true))
-            }
-            () if !is_rule && !subject.environments.is_empty() && !labels.signs.is_past(&words) => {
-                Some((subject, !is_definition))
-            }
-            () => None,
+        self.topic = if is_rule {
+            let has_its_own = statement.scope.environments != place.scope.environments;
+            has_its_own.then(|| (statement.scope.clone(), true))
+        } else {
+            let names_one = !subject.environments.is_empty() && !labels.signs.is_past(&words);
+            names_one.then_some((subject, !is_definition))
         };
         // What is nested in an item about production is about production.
         if let Some((topic, _)) = &self.topic
