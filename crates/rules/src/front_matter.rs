@@ -23,7 +23,11 @@ pub struct FrontMatter {
 pub fn settings(markdown: &str) -> Option<(Map<String, Value>, usize)> {
     let (opening, rest) = markdown.split_once('\n').filter(|(line, _)| line.trim_end() == "---")?;
     let (inside, _) = rest.split_once("\n---")?;
-    let settings: Map<_, _> = yaml::read(inside).ok()?;
+    let settings = match yaml::value(inside).ok()? {
+        Value::Object(settings) => settings,
+        Value::Null => Map::new(),
+        _ => return None,
+    };
     let are_keys = settings.keys().all(|key| !key.contains(char::is_whitespace));
     are_keys.then(|| (settings, opening.len() + 1 + inside.len() + "\n---".len()))
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use crate::agents::AgentRule;
@@ -27,18 +26,14 @@ impl RulesFile {
 
     /// Reads the structure without checking the rules. `name` is the file's name in errors.
     pub fn parse(name: &str, text: &str) -> Result<Self, InvalidRules> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
         let file = yaml::read::<Self>(text);
         // A newer format may have keys that this release does not know.
-        let version = file
-            .as_ref()
-            .map(|file| file.version)
-            .or_else(|_| yaml::read::<Versioned>(text).map(|file| file.version));
+        let version = match &file {
+            Ok(file) => Some(file.version.into()),
+            Err(_) => yaml::value(text).ok().and_then(|file| file.get("version")?.as_u64()),
+        };
         match version {
-            Ok(version) if !(1..=VERSION).contains(&version) => Err(InvalidRules(format!(
+            Some(version) if !(1..=VERSION.into()).contains(&version) => Err(InvalidRules(format!(
                 "{name} has format version {version}, and this gatewright reads versions 1 to {VERSION}; upgrade gatewright"
             ))),
             _ => file.map_err(|error| InvalidRules::from_yaml(name, &error)),

@@ -126,7 +126,7 @@ impl Service {
 
     /// `None` for an option that only agents-cli has.
     pub fn get(&self, name: &str) -> Option<&Fact> {
-        self.settings.get(name).or(match name {
+        self.settings.get(name).or_else(|| match name {
             _ if MANNERS.contains(&name) => Some(&Fact::Absent),
             _ if SETTINGS.contains(&name) || name == OPEN || name == SOURCE => Some(&self.others),
             _ => None,

@@ -5,7 +5,7 @@ use std::path::Path;
 use gatewright_exec::files::{self, FileError};
 use gatewright_rules::yaml;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{LIST, is_safe_name, parse, read_exactly};
 use crate::error::Error;
@@ -58,13 +58,13 @@ fn is_named(record: &Value, name: &str) -> bool {
 /// Keeps the keys that Gatewright does not know, and deletes a list that is left with nothing.
 fn edit(scope_root: &Path, change: impl FnOnce(&mut Vec<Value>)) -> Result<(), Error> {
     let path = scope_root.join(LIST);
-    let before: Map<String, Value> = read_exactly(&path)
+    let before: Value = read_exactly(&path)
         .and_then(|text| parse(&text.unwrap_or_default()))
         .map_err(|cause| Error::Refused(format!("{}: {cause}", path.display())))?;
     let mut list = before.clone();
     let Some(Value::Array(records)) = list.get_mut("extensions") else { return Ok(()) };
     change(records);
-    if records.is_empty() && before.len() == 1 {
+    if records.is_empty() && before.as_object().is_some_and(|keys| keys.len() == 1) {
         std::fs::remove_file(&path).map_err(FileError::of("delete", &path))?;
     } else if list != before {
         files::write_atomic(&path, yaml::write(&list)?)?;

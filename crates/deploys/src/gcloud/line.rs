@@ -223,6 +223,6 @@ pub fn read_yaml(path: &str, invocation: &Invocation) -> Result<Json, String> {
     if path == "-" {
         return Err("standard input cannot be checked; give a file in place of `-`".to_owned());
     }
-    yaml::read(&invocation.read(path)?)
+    yaml::value(&invocation.read(path)?)
         .map_err(|error| format!("{path} is not valid YAML: {}", error.without_snippet()))
 }

@@ -16,9 +16,10 @@ pub fn programs(name: &str) -> Vec<&'static Program> {
 }
 
 fn program(number: usize) -> Option<&'static Program> {
-    static PARSED: [OnceLock<Option<Program>>; COUNT] = [const { OnceLock::new() }; COUNT];
+    // Boxed, or the empty slots would take 100 kB of the executable.
+    static PARSED: [OnceLock<Option<Box<Program>>>; COUNT] = [const { OnceLock::new() }; COUNT];
     let text = PROGRAMS.get(number)?;
-    PARSED.get(number)?.get_or_init(|| serde_json::from_str(text).ok()).as_ref()
+    PARSED.get(number)?.get_or_init(|| serde_json::from_str(text).ok()).as_deref()
 }
 
 pub fn paths<'a>() -> Option<&'a Paths> {

@@ -27,6 +27,12 @@ pub fn read<T: DeserializeOwned>(text: &str) -> Result<T, Box<ReadError>> {
     serde_saphyr::from_str_with_options(text, options).map_err(Box::new)
 }
 
+/// Like [`read`], for a document of any shape. Each type that is read adds a copy of the reader to
+/// the program, and all callers share this one.
+pub fn value(text: &str) -> Result<serde_json::Value, Box<ReadError>> {
+    read(text)
+}
+
 /// Writes one document, with lists indented and long lines left whole so that diffs stay small.
 pub fn write(value: &impl Serialize) -> Result<String, WriteError> {
     let options = serde_saphyr::ser_options! {

@@ -77,7 +77,7 @@ pub(super) fn json(path: &str, text: &str) -> Result<Json, String> {
 
 // Errors give the place without quoting the file, which may hold secrets.
 pub(super) fn yaml(path: &str, text: &str) -> Result<Json, String> {
-    yaml::read(text).map_err(|error| match error.without_snippet() {
+    yaml::value(text).map_err(|error| match error.without_snippet() {
         yaml::ReadError::Budget { .. } => format!(
             "{path} is over the limit of {MAX_VALUES} keys and values, or of 64 levels; give the rule a summary of it"
         ),
