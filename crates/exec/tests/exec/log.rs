@@ -115,6 +115,27 @@ fn the_chain_runs_from_old_records_through_rotations_and_shows_each_kind_of_tamp
 }
 
 #[test]
+fn collected_logs_may_share_a_file_but_may_not_lack_a_piece() {
+    let folder = tempfile::tempdir().unwrap();
+    let [ours, theirs] = ["ours", "theirs"].map(|name| {
+        let home = folder.path().join(name);
+        (0..3).for_each(|step| log::append(&home, &record(format!("{name} {step}"))).unwrap());
+        let text = fs::read_to_string(home.join(log::FILE)).unwrap();
+        text.split_inclusive('\n').map(str::to_owned).collect::<Vec<_>>()
+    });
+    let check = |lines: &[&str], are_collected| {
+        let file = folder.path().join("all.jsonl");
+        fs::write(&file, lines.concat()).unwrap();
+        let checked = log::chain::check(&[file], are_collected, &[]).unwrap();
+        (checked.heads.len(), checked.breaks.iter().map(|it| it.line).collect::<Vec<_>>())
+    };
+    let mixed: [&str; 5] = [&ours[0], &theirs[0], &ours[1], &ours[2], &theirs[1]];
+    assert_eq!(check(&mixed, true), (2, vec![]));
+    assert_eq!(check(&mixed, false), (1, vec![2, 3, 5]));
+    assert_eq!(check(&[&ours[0], &theirs[0], &ours[2]], true), (3, vec![3]));
+}
+
+#[test]
 fn no_caller_can_write_a_secret() {
     let folder = tempfile::tempdir().unwrap();
     let text = || "curl -uada:hunter2 example.com".to_owned();
