@@ -1,6 +1,5 @@
 //! Landlock for files and ports, seccomp for kinds of socket.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -10,12 +9,9 @@ use landlock::{
     ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, LandlockStatus, NetPort, Ruleset,
     RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
-use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
-use seccompiler::{
-    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter,
-    SeccompRule,
-};
+use seccompiler::BpfProgram;
 
+use super::filters::{socket_filter, typing_filter};
 use super::mounts::Mounts;
 use super::{Confinement, Fences, Network, Reads, Sandbox};
 
@@ -93,21 +89,19 @@ pub fn enclose(
     let typing = typing_filter().map_err(io::Error::other)?;
     let mut restrictions = sandbox.map(Restrictions::prepare).transpose()?;
     let system = probe();
-    let promised = restrictions.as_ref().map_or(Confinement::NONE, |own| Confinement {
+    let promised = restrictions.as_ref().map(|own| Confinement {
         files: system.files && !own.is_open,
         network: system.network && own.filter.is_some(),
     });
-    let is_sandboxed = restrictions.is_some();
     before_start(command, move || {
         mounts.put_up()?;
         seccompiler::apply_filter(&typing)
             .map_err(|_| io::Error::from_raw_os_error(libc::EPERM))?;
-        match restrictions.take().map(Restrictions::enforce).transpose()? {
-            enforced if enforced == is_sandboxed.then_some(promised) => Ok(()),
-            _ => Err(io::Error::from_raw_os_error(libc::ENOTSUP)),
-        }
+        // The child cannot report what it enforced, so it starts only if that is what was promised.
+        let enforced = restrictions.take().map(Restrictions::enforce).transpose()?;
+        if enforced == promised { Ok(()) } else { Err(io::Error::from_raw_os_error(libc::ENOTSUP)) }
     });
-    Ok(promised)
+    Ok(promised.unwrap_or(Confinement::NONE))
 }
 
 fn before_start(
@@ -122,21 +116,6 @@ fn before_start(
     unsafe {
         command.pre_exec(work);
     }
-}
-
-/// Refuses typing into the terminal, where the user's own shell would run it outside the fences.
-fn typing_filter() -> Result<BpfProgram, BackendError> {
-    const REQUESTS: [u64; 2] = [0x5412, 0x541C]; // TIOCSTI and TIOCLINUX
-    let rule = |request| {
-        SeccompRule::new(vec![SeccompCondition::new(1, SeccompCmpArgLen::Dword, Eq, request)?])
-    };
-    let refused = BTreeMap::from([(
-        libc::SYS_ioctl,
-        REQUESTS.map(rule).into_iter().collect::<Result<_, _>>()?,
-    )]);
-    let refusal = SeccompAction::Errno(libc::EPERM.cast_unsigned());
-    SeccompFilter::new(refused, SeccompAction::Allow, refusal, std::env::consts::ARCH.try_into()?)?
-        .try_into()
 }
 
 fn paths_and_ports(sandbox: &Sandbox) -> Result<RulesetCreated, RulesetError> {
@@ -161,46 +140,4 @@ fn paths_and_ports(sandbox: &Sandbox) -> Result<RulesetCreated, RulesetError> {
         rules = rules.add_rule(NetPort::new(port, AccessNet::ConnectTcp))?;
     }
     Ok(rules)
-}
-
-/// Refuses every socket but Unix ones and, where a port is open, plain TCP.
-fn socket_filter(network: Network) -> Result<BpfProgram, BackendError> {
-    let argument = |index, test, value: i32| {
-        SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value.cast_unsigned().into())
-    };
-    let not_unix = argument(0, Ne, libc::AF_UNIX)?;
-    // io_uring opens sockets without the system call.
-    let mut refused = BTreeMap::from([(libc::SYS_io_uring_setup, Vec::new())]);
-    if network == Network::Off {
-        refused.insert(libc::SYS_socket, vec![SeccompRule::new(vec![not_unix])?]);
-    } else {
-        let others = [
-            vec![argument(0, Ne, libc::AF_INET)?, argument(0, Ne, libc::AF_INET6)?],
-            // A stream is type 1, and every other type has one of the next three bits.
-            vec![argument(1, MaskedEq(2), 2)?],
-            vec![argument(1, MaskedEq(4), 4)?],
-            vec![argument(1, MaskedEq(8), 8)?],
-            vec![argument(2, Ne, 0)?, argument(2, Ne, libc::IPPROTO_TCP)?],
-        ];
-        let rules = others.map(|other| SeccompRule::new([vec![not_unix.clone()], other].concat()));
-        refused.insert(libc::SYS_socket, rules.into_iter().collect::<Result<_, _>>()?);
-        // TCP Fast Open connects without the call that Landlock checks.
-        let fast_open = MaskedEq(libc::MSG_FASTOPEN.cast_unsigned().into());
-        for (call, flags) in
-            [(libc::SYS_sendto, 3), (libc::SYS_sendmsg, 2), (libc::SYS_sendmmsg, 3)]
-        {
-            let rule =
-                SeccompRule::new(vec![argument(flags, fast_open.clone(), libc::MSG_FASTOPEN)?])?;
-            refused.insert(call, vec![rule]);
-        }
-    }
-    if cfg!(target_arch = "x86_64") {
-        // The x32 interface reaches the same calls under other numbers.
-        refused.extend(
-            [libc::SYS_socket, libc::SYS_io_uring_setup].map(|call| (call | 1 << 30, Vec::new())),
-        );
-    }
-    let refusal = SeccompAction::Errno(libc::EACCES.cast_unsigned());
-    let architecture = std::env::consts::ARCH.try_into()?;
-    SeccompFilter::new(refused, SeccompAction::Allow, refusal, architecture)?.try_into()
 }

@@ -33,6 +33,17 @@ enum Kind {
     HiddenFolder,
 }
 
+impl Kind {
+    /// Whether a fence of this kind on a folder leaves nothing to do for one inside it.
+    fn covers(self, inner: Self) -> bool {
+        match self {
+            Self::Pinned => false,
+            Self::ReadOnly | Self::HiddenFile => inner == Self::ReadOnly,
+            Self::HiddenFolder => true,
+        }
+    }
+}
+
 pub struct Mounts {
     /// A folder comes before what is in it.
     all: Vec<(CString, Kind)>,
@@ -48,13 +59,10 @@ impl Mounts {
         let mut all: Vec<_> = fences.unreadable.iter().map(|path| (path, hidden(path))).collect();
         all.extend(fences.read_only.iter().map(|path| (path, Kind::ReadOnly)));
         all.extend(fences.pinned.iter().map(|path| (path, Kind::Pinned)));
+        // Of two fences on one path the stricter comes first, and is the one that is kept.
         all.sort_by_key(|&(path, kind)| (path, std::cmp::Reverse(kind)));
-        // The first is the stricter one, or a folder that already holds the second.
-        all.dedup_by(|(path, kind), (first, own)| {
-            path == first
-                || path.starts_with(first)
-                    && *own != Kind::Pinned
-                    && (*own == Kind::HiddenFolder || *kind == Kind::ReadOnly)
+        all.dedup_by(|(path, kind), (kept, kept_kind)| {
+            path == kept || path.starts_with(kept) && kept_kind.covers(*kind)
         });
         let named =
             |(path, kind): (&PathBuf, _)| Ok((CString::new(path.as_os_str().as_bytes())?, kind));
