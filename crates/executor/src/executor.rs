@@ -113,11 +113,25 @@ impl Executor {
     }
 
     /// Checks the input, decides, and consults the hooks. Nothing runs, and nothing is logged yet.
-    pub fn prepare(&self, tool: &str, mut input: Value) -> Result<PreparedCall, Failure> {
+    pub fn prepare(&self, tool: &str, input: Value) -> Result<PreparedCall, Failure> {
+        self.prepare_if_offered(tool, input)?.ok_or_else(|| {
+            let names: Vec<String> = self.tools().into_iter().map(|known| known.name).collect();
+            let names = names.join(", ");
+            Failure::Invalid(format!("there is no tool {tool:?}; the tools are {names}"))
+        })
+    }
+
+    /// Like [`Self::prepare`], with `None` for a tool that is not among [`Self::tools`].
+    pub fn prepare_if_offered(
+        &self,
+        tool: &str,
+        mut input: Value,
+    ) -> Result<Option<PreparedCall>, Failure> {
         if self.hooks.is_empty() {
             return self.decide(tool, input);
         }
-        let (mut call, mut objections) = (self.decide(tool, input.clone())?, Vec::new());
+        let Some(mut call) = self.decide(tool, input.clone())? else { return Ok(None) };
+        let mut objections = Vec::new();
         for hook in &self.hooks {
             if call.is_denied() {
                 break;
@@ -125,29 +139,25 @@ impl Executor {
             let judged = input.clone();
             objections.extend(hook.before(tool, &mut input));
             if input != judged {
-                call = self.decide(tool, input.clone())?;
+                let Some(changed) = self.decide(tool, input.clone())? else { return Ok(None) };
+                call = changed;
             }
         }
         objections.into_iter().for_each(|objection| call.add(Source::PackageHook, objection));
-        Ok(call)
+        Ok(Some(call))
     }
 
-    fn decide(&self, tool: &str, input: Value) -> Result<PreparedCall, Failure> {
-        let Some(plan) = self.plan(tool, input) else {
-            let names: Vec<String> = self.tools().into_iter().map(|known| known.name).collect();
-            let names = names.join(", ");
-            return Err(Failure::Invalid(format!(
-                "there is no tool {tool:?}; the tools are {names}"
-            )));
-        };
-        let plan = plan?;
+    fn decide(&self, tool: &str, input: Value) -> Result<Option<PreparedCall>, Failure> {
+        let Some(plan) = self.plan(tool, input).transpose()? else { return Ok(None) };
         let verdict = authorize::decide(tool, &plan.action, &self.engine, &self.workspace)?;
-        Ok(PreparedCall::new(tool, plan, verdict))
+        Ok(Some(PreparedCall::new(tool, plan, verdict)))
     }
 
     /// `None` if no such tool is available.
     fn plan(&self, tool: &str, input: Value) -> Option<Result<Plan, Failure>> {
-        self.available(vec![tool.to_owned()]).iter().find(|name| *name == tool)?;
+        if !self.available(vec![tool.to_owned()]).iter().any(|name| name == tool) {
+            return None;
+        }
         if let Some(built_in) = tools::find(tool) {
             return Some(built_in.plan(input, &self.workspace));
         }
@@ -157,7 +167,9 @@ impl Executor {
     }
 
     fn available(&self, mut names: Vec<String>) -> Vec<String> {
-        self.extension.iter().for_each(|extension| extension.narrow(&mut names));
+        if let Some(extension) = &self.extension {
+            extension.narrow(&mut names);
+        }
         names
     }
 
@@ -205,9 +217,12 @@ impl Executor {
         let context =
             Context { fencing: fencing.as_ref(), workspace: &self.workspace, controls, risk };
         let work = || input.run(action.target(), &context);
-        // A command gets a sandbox of its own.
-        let is_file_tool = !matches!(action, Action::Run { .. });
-        match is_file_tool.then(|| self.workspace.file_sandbox()).flatten() {
+        let sandbox = match action {
+            // A command gets a sandbox of its own.
+            Action::Run { .. } => None,
+            _ => self.workspace.file_sandbox(),
+        };
+        match sandbox {
             Some(sandbox) => {
                 sandbox.inside(|| Ok(work())).map_err(|cause| Failure::Failed(cause.to_string()))?.0
             }

@@ -34,8 +34,11 @@ pub async fn ask(form: ElicitRequest, context: &RequestContext<RoleServer>) -> O
     match context.ct.run_until_cancelled(&mut sent.rx).await {
         Some(Ok(Ok(ClientResult::ElicitResult(result)))) => answer(&result),
         Some(_) => None,
-        // Takes the question off the user's screen.
-        None => sent.cancel(None).await.ok().and(None),
+        None => {
+            // Takes the question off the user's screen, unless the client has gone.
+            let _ = sent.cancel(None).await;
+            None
+        }
     }
 }
 

@@ -32,6 +32,7 @@ pub fn serve(
     });
     // Drops the open requests, which cancels them. A plain drop would wait on standard input.
     runtime.shutdown_background();
+    // Waits until the cancelled calls have ended their commands.
     drop(executor.write());
     served
 }

@@ -101,10 +101,8 @@ impl ServerHandler for Server {
         request: GetPromptRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<GetPromptResponse, ErrorData> {
-        let unknown =
-            || ErrorData::invalid_params(format!("there is no prompt {:?}", request.name), None);
-        let prompt =
-            self.prompts().find(|prompt| prompt.name == request.name).ok_or_else(unknown)?;
+        let prompt = self.prompts().find(|prompt| prompt.name == request.name);
+        let prompt = prompt.ok_or_else(|| unknown("prompt", &request.name))?;
         let task = request.arguments.as_ref().and_then(|all| all.get(prompts::TASK)?.as_str());
         Ok(prompt.fill(task).into())
     }
@@ -118,16 +116,11 @@ impl ServerHandler for Server {
         if let Some((call, approved)) = resumed {
             return self.run(call, approved, &context).await;
         }
-        if shared(&self.executor).tools().iter().all(|tool| tool.name != request.name) {
-            return Err(ErrorData::invalid_params(
-                format!("there is no tool {:?}", request.name),
-                None,
-            ));
-        }
         let input = request.arguments.unwrap_or_default().into();
-        let prepared = shared(&self.executor).prepare(&request.name, input);
+        let prepared = shared(&self.executor).prepare_if_offered(&request.name, input);
         let call = match prepared {
-            Ok(call) => call,
+            Ok(Some(call)) => call,
+            Ok(None) => return Err(unknown("tool", &request.name)),
             Err(failure) => return self.reply(&Err(failure).into()),
         };
         let form = call.question().and_then(|question| approval::form(question, &context));
@@ -151,6 +144,10 @@ fn describe(spec: ToolSpec) -> Tool {
 
 fn shared(executor: &RwLock<Executor>) -> RwLockReadGuard<'_, Executor> {
     executor.read().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn unknown(kind: &str, name: &str) -> ErrorData {
+    ErrorData::invalid_params(format!("there is no {kind} {name:?}"), None)
 }
 
 fn internal(cause: impl ToString) -> ErrorData {
