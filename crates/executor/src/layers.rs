@@ -15,6 +15,7 @@ impl Options {
         if !over.allowed_commands.is_empty() {
             self.allowed_commands = over.allowed_commands;
         }
+        self.also_allowed.extend(over.also_allowed);
         self.blocked_commands.extend(over.blocked_commands);
         self.dangerously_skip_security_checks |= over.dangerously_skip_security_checks;
         self.filesystem = over.filesystem.or(self.filesystem.take());
