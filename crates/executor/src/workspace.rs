@@ -6,13 +6,13 @@ use std::process::Command;
 use std::sync::OnceLock;
 use std::{env, fs, io};
 
-use gatewright_exec::files::FileError;
+use gatewright_exec::files::{self, FileError};
 use gatewright_exec::sandbox::{self, Network, Reads, Sandbox};
 use gatewright_rules::secrets;
 use tempfile::TempDir;
 
 use crate::paths::{self, Roots};
-use crate::{Failure, Options, Shell};
+use crate::{AgentWorkspace, Failure, Options, Shell};
 
 /// git stops when it can see its settings but not read them.
 const GIT_SETTINGS: [&str; 4] =
@@ -47,14 +47,7 @@ impl Workspace {
         if let (Some(folder), Some(agent)) = (&agent_folder, &options.agent_workspace)
             && agent.create_if_missing != Some(false)
         {
-            let usual = ["assets", "exports", "tmp"].map(String::from);
-            let names = agent.subdirs.as_deref().filter(|names| !names.is_empty());
-            for name in names.unwrap_or(&usual) {
-                let path = paths::below(folder, name)?;
-                fs::create_dir_all(&path)
-                    .map_err(FileError::of("create", &path))
-                    .map_err(io::Error::other)?;
-            }
+            create_subfolders(folder, agent)?;
         }
         let chosen = options.working_directory.clone().or(agent_folder).unwrap_or_default();
         let folder = paths::absolute(&env::current_dir()?, &chosen);
@@ -103,21 +96,7 @@ impl Workspace {
                 let scratch = self.scratch()?;
                 // zsh keeps its here-documents under a name of its own.
                 command.env("TMPDIR", scratch).env("TMPPREFIX", scratch.join("zsh"));
-                let own_path = self.options.env.get("PATH").map(OsString::from);
-                let search_path = own_path.or_else(|| env::var_os("PATH")).unwrap_or_default();
-                let mut read = sandbox::system_roots(&search_path);
-                read.extend(GIT_SETTINGS.map(|file| paths::absolute(&self.folder, file.as_ref())));
-                read.extend(unmoved(&roots.read));
-                let folders = [cwd, &self.folder].into_iter();
-                let beside =
-                    folders.flat_map(|folder| [".venv", "venv"].map(|name| folder.join(name)));
-                let active =
-                    env::split_paths(&search_path).filter_map(|bin| Some(bin.parent()?.to_owned()));
-                read.extend(
-                    beside
-                        .chain(active)
-                        .flat_map(|environment| sandbox::python_roots(&environment)),
-                );
+                let read = self.readable_by_commands(roots, cwd);
                 let devices = sandbox::SHARED_DEVICES.map(PathBuf::from);
                 let write =
                     unmoved(&roots.write).chain([scratch.to_owned()]).chain(devices).collect();
@@ -128,6 +107,22 @@ impl Workspace {
         };
         command.envs(&self.options.env);
         Ok(sandbox)
+    }
+
+    /// The roots, and what the programs on `PATH` and the project's Python need in order to start.
+    fn readable_by_commands(&self, roots: &Roots, cwd: &Path) -> Vec<PathBuf> {
+        let own_path = self.options.env.get("PATH").map(OsString::from);
+        let search_path = own_path.or_else(|| env::var_os("PATH")).unwrap_or_default();
+        let mut read = sandbox::system_roots(&search_path);
+        read.extend(GIT_SETTINGS.map(|file| paths::absolute(&self.folder, file.as_ref())));
+        read.extend(unmoved(&roots.read));
+
+        let folders = [cwd, &self.folder].into_iter();
+        let beside = folders.flat_map(|folder| [".venv", "venv"].map(|name| folder.join(name)));
+        let active =
+            env::split_paths(&search_path).filter_map(|bin| Some(bin.parent()?.to_owned()));
+        read.extend(beside.chain(active).flat_map(|venv| sandbox::python_roots(&venv)));
+        read
     }
 
     /// Holds a file tool to the roots even if a link is swapped in after its path was judged.
@@ -147,8 +142,7 @@ impl Workspace {
         let hides_secrets = self.options.hide_secrets.unwrap_or(self.roots.is_some());
         // git fails when one of its numbered settings is missing.
         let is_secret = || secrets::is_secret_name(name) && !name.starts_with("GIT_CONFIG_");
-        let is_ours =
-            matches!(name, gatewright_rules::secrets::KEY_VARIABLE | crate::OPTIONS_VARIABLE);
+        let is_ours = matches!(name, secrets::KEY_VARIABLE | crate::OPTIONS_VARIABLE);
         (is_ours || hides_secrets && is_secret())
             && !self.options.pass_env.iter().any(|passed| passed == name)
     }
@@ -157,12 +151,21 @@ impl Workspace {
         if let Some(scratch) = self.scratch.get() {
             return Ok(scratch.path());
         }
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let made = builder.prefix("gatewright-").tempdir()?;
+        let made = files::private_folder()?;
         Ok(self.scratch.get_or_init(|| made).path())
     }
+}
+
+fn create_subfolders(folder: &Path, agent: &AgentWorkspace) -> io::Result<()> {
+    let usual = ["assets", "exports", "tmp"].map(String::from);
+    let names = agent.subdirs.as_deref().filter(|names| !names.is_empty());
+    for name in names.unwrap_or(&usual) {
+        let path = paths::below(folder, name)?;
+        fs::create_dir_all(&path)
+            .map_err(FileError::of("create", &path))
+            .map_err(io::Error::other)?;
+    }
+    Ok(())
 }
 
 /// Leaves out a root that has been replaced by a link since it was resolved.

@@ -1,10 +1,12 @@
 //! `shell_execute`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
+use std::{fs, io};
 
-use gatewright_exec::process::{self, Ending, Limits};
+use gatewright_exec::process::{self, Ending, Finished, Limits};
 use gatewright_exec::sandbox::Confinement;
 use gatewright_guard::Risk;
 use gatewright_oversight::FenceReport;
@@ -114,7 +116,7 @@ impl Work for Input {
     }
 
     fn run(self: Box<Self>, cwd: &Target, context: &Context) -> Result<Output, Failure> {
-        let Context { fencing, workspace, controls, risk } = *context;
+        let Context { fencing, workspace, risk, .. } = *context;
         if !cwd.real.is_dir() {
             return Err(Failure::Failed(format!(
                 "the working directory {} does not exist",
@@ -122,42 +124,9 @@ impl Work for Input {
             )));
         }
         let mut command = invocation(workspace.shell(), &self.command);
-        let program = command.get_program().display().to_string();
-        let cannot_run = |cause| Failure::Failed(format!("cannot run {program}: {cause}"));
-        let mut sandbox = workspace.equip(&mut command, &cwd.real).map_err(cannot_run)?;
-        command.current_dir(&cwd.real).envs(self.env.iter().flatten());
-        if let Some(sandbox) = sandbox.as_mut()
-            && controls.inherit_output
-        {
-            // Lets `> /dev/stderr` reopen the terminal or file that the command was handed.
-            let streams = ["/dev/stdout", "/dev/stderr"];
-            sandbox.write.extend(
-                streams.into_iter().filter_map(|stream| std::fs::canonicalize(stream).ok()),
-            );
-        }
-        let mut enclosed = None;
-        if let Some(fencing) = fencing.filter(|fencing| !fencing.fences.is_empty()) {
-            enclosed = Some(
-                fencing
-                    .fences
-                    .enclose(&mut command, sandbox.take().as_ref())
-                    .map_err(cannot_run)?,
-            );
-        }
-        let timeout = [self.timeout, workspace.options.timeout]
-            .into_iter()
-            .flatten()
-            .find(|&limit| limit > 0);
-        let limits = Limits {
-            as_a_person: false,
-            timeout: Duration::from_millis(timeout.unwrap_or(DEFAULT_TIMEOUT)),
-            max_output: workspace.max_output(),
-            cancel: controls.cancel.clone(),
-            sandbox,
-            inherit_output: controls.inherit_output,
-            keep_background: true,
-        };
-        let finished = process::run(&mut command, &limits).map_err(cannot_run)?;
+        let finished = self.execute(&mut command, &cwd.real, context).map_err(|cause| {
+            Failure::Failed(format!("cannot run {}: {cause}", command.get_program().display()))
+        })?;
         Ok(Output::Command(CommandOutput {
             command: self.command,
             exit_code: match finished.ending {
@@ -175,10 +144,48 @@ impl Work for Input {
             timed_out: finished.ending == Ending::TimedOut,
             cancelled: finished.ending == Ending::Cancelled,
             risk,
-            confinement: enclosed.unwrap_or(finished.confinement),
+            confinement: finished.confinement,
             fences: fencing.map(|fencing| fencing.report.clone()),
             warning: workspace.options.dangerously_skip_security_checks.then_some(SKIP_WARNING),
         }))
+    }
+}
+
+impl Input {
+    /// Runs the shell in its sandbox and behind its fences.
+    fn execute(
+        &self,
+        command: &mut Command,
+        cwd: &Path,
+        context: &Context,
+    ) -> io::Result<Finished> {
+        let Context { fencing, workspace, controls, .. } = *context;
+        let mut sandbox = workspace.equip(command, cwd)?;
+        command.current_dir(cwd).envs(self.env.iter().flatten());
+        if let Some(sandbox) = sandbox.as_mut()
+            && controls.inherit_output
+        {
+            // Lets `> /dev/stderr` reopen the terminal or file that the command was handed.
+            let streams = ["/dev/stdout", "/dev/stderr"].into_iter();
+            sandbox.write.extend(streams.filter_map(|stream| fs::canonicalize(stream).ok()));
+        }
+        let enclosed = match fencing.filter(|fencing| !fencing.fences.is_empty()) {
+            Some(fencing) => Some(fencing.fences.enclose(command, sandbox.take().as_ref())?),
+            None => None,
+        };
+        let timeouts = [self.timeout, workspace.options.timeout];
+        let timeout = timeouts.into_iter().flatten().find(|&limit| limit > 0);
+        let limits = Limits {
+            as_a_person: false,
+            timeout: Duration::from_millis(timeout.unwrap_or(DEFAULT_TIMEOUT)),
+            max_output: workspace.max_output(),
+            cancel: controls.cancel.clone(),
+            sandbox,
+            inherit_output: controls.inherit_output,
+            keep_background: true,
+        };
+        let finished = process::run(command, &limits)?;
+        Ok(Finished { confinement: enclosed.unwrap_or(finished.confinement), ..finished })
     }
 }
 
