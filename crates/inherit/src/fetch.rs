@@ -21,44 +21,51 @@ pub struct Fetched {
 /// that name, and otherwise policy.md.
 pub fn fetch(source: &Source, folder: &Path, wanted: &str) -> Result<Fetched, String> {
     let local = folder.join(&source.place);
-    if !source.is_a_url() && !local.is_dir() {
+    let is_bare = local.join("HEAD").is_file() && local.join("objects").is_dir();
+    if is_bare {
+        return through_git(source, &local.to_string_lossy(), "", wanted);
+    }
+    if source.is_a_url() {
+        return through_git(source, &source.place, "", wanted);
+    }
+    if !local.is_dir() {
         return Err(format!("there is no folder {}", local.display()));
     }
-    let is_bare = local.join("HEAD").is_file() && local.join("objects").is_dir();
-    if !source.is_a_url() && !is_bare && source.reference.is_none() {
+    if source.reference.is_none() {
         return find(source, wanted, None, &|path| {
             files::read_optional(&local.join(path)).map_err(|error| error.to_string())
         });
     }
-    let (url, prefix) = match source.is_a_url() || is_bare {
-        true => (
-            if is_bare { local.to_string_lossy().into_owned() } else { source.place.clone() },
-            String::new(),
-        ),
-        false => (
-            git(&local, &["rev-parse", "--show-toplevel"])?.trim().to_owned(),
-            git(&local, &["rev-parse", "--show-prefix"])?.trim().to_owned(),
-        ),
-    };
+    let repository = git(&local, &["rev-parse", "--show-toplevel"])?;
+    let prefix = git(&local, &["rev-parse", "--show-prefix"])?;
+    through_git(source, repository.trim(), prefix.trim(), wanted)
+}
+
+/// `prefix` is the source's folder in the repository, with a final slash.
+fn through_git(source: &Source, url: &str, prefix: &str, wanted: &str) -> Result<Fetched, String> {
     let clone = files::private_folder()
         .map_err(|error| format!("cannot make a throwaway folder: {error}"))?;
-    let run = |arguments: &[&str]| git(clone.path(), arguments);
+    let commit = fetch_commit(clone.path(), url, source.reference.as_deref().unwrap_or("HEAD"))?;
+    find(source, wanted, Some(commit.clone()), &|path| {
+        Ok(git(clone.path(), &["cat-file", "blob", &format!("{commit}:{prefix}{path}")]).ok())
+    })
+}
+
+/// Fetches into the empty folder `clone`, and gives the commit's whole hash.
+fn fetch_commit(clone: &Path, url: &str, reference: &str) -> Result<String, String> {
+    let run = |arguments: &[&str]| git(clone, arguments);
     run(&["init", "--quiet", "--bare", "--template="])?;
-    let reference = source.reference.as_deref().unwrap_or("HEAD");
-    let tip = match run(&["fetch", "--quiet", "--depth=1", "--no-tags", "--", &url, reference]) {
+    let tip = match run(&["fetch", "--quiet", "--depth=1", "--no-tags", "--", url, reference]) {
         Ok(_) => "FETCH_HEAD",
         // A server may refuse a commit by its hash, and none takes a short one.
         Err(_) if reference.chars().all(|digit| digit.is_ascii_hexdigit()) => {
-            run(&["fetch", "--quiet", "--", &url, "+refs/*:refs/theirs/*"])?;
+            run(&["fetch", "--quiet", "--", url, "+refs/*:refs/theirs/*"])?;
             reference
         }
         Err(cause) => return Err(cause),
     };
     let commit = run(&["rev-parse", "--verify", "--quiet", &format!("{tip}^{{commit}}")]);
-    let commit = commit.map_err(|_| format!("it has no commit {reference}"))?.trim().to_owned();
-    let read =
-        |path: &str| Ok(run(&["cat-file", "blob", &format!("{commit}:{prefix}{path}")]).ok());
-    find(source, wanted, Some(commit.clone()), &read)
+    Ok(commit.map_err(|_| format!("it has no commit {reference}"))?.trim().to_owned())
 }
 
 type Read<'a> = &'a dyn Fn(&str) -> Result<Option<String>, String>;

@@ -55,29 +55,7 @@ impl Fetcher {
                 .read(written, heir, pin.and_then(|pin| pin.commit.as_deref()), drafter)
                 .map_err(error)?;
             let more = file.into_layers(Pin { source: written.clone(), ..pin });
-            let mut pins: Vec<&Pin> = all.extends.iter().collect();
-            for pin in &more.extends {
-                if pins.iter().any(|other| other.layer == pin.layer && other.digest != pin.digest) {
-                    return Err(error(format!(
-                        "two different policies would be the layer `{}`; inherit one version of it, or give one another `name` in its front matter",
-                        pin.layer
-                    )));
-                }
-                pins.push(pin);
-            }
-            // It may be here already, through another layer.
-            let direct = more.extends.last().cloned();
-            all.cli = more.cli.clone();
-            all.add_layers(more);
-            for (own, direct) in all
-                .extends
-                .iter_mut()
-                .zip(direct.iter().cycle())
-                .filter(|(own, direct)| own.layer == direct.layer)
-            {
-                (own.source, own.through, own.commit) =
-                    (direct.source.clone(), None, direct.commit.clone());
-            }
+            merge(&mut all, more).map_err(error)?;
         }
         Ok(all)
     }
@@ -104,25 +82,12 @@ impl Fetcher {
         }
 
         let fetched = fetch::fetch(&source, folder, &wanted)?;
-        let policy = fetched.policy.as_deref();
-        let is_current = |rules: &&String| {
-            DraftedFrom::read(rules).zip(policy).is_none_or(|(stamp, policy)| stamp.matches(policy))
-        };
-        let file = match fetched.rules.as_ref().filter(is_current) {
-            Some(rules) => Policy::parse("its rules file", rules)
-                .map_err(|invalid| invalid.to_string())?
-                .file()
-                .clone(),
-            None => {
-                self.notes.push(format!("{written} has no rules that were drafted from its {}, so the phrasebook read it here.", fetched.document));
-                drafter(&fetched)?
-            }
-        };
+        let file = self.rules_of(written, &fetched, drafter)?;
         if !file.enforces_anything() && file.definitions.is_empty() {
             return Err("it has no rules".to_owned());
         }
-        let layer =
-            source.layer(FrontMatter::read(policy.unwrap_or_default())?.name.as_deref(), &path);
+        let name = FrontMatter::read(fetched.policy.as_deref().unwrap_or_default())?.name;
+        let layer = source.layer(name.as_deref(), &path);
         self.notes.extend(
             file.not_enforced.iter().map(|sentence| {
                 format!("{layer} does not enforce its sentence: {}", sentence.source)
@@ -132,4 +97,51 @@ impl Fetcher {
         self.known.insert(key, read.clone());
         Ok(read)
     }
+
+    /// The source's own rules if they are as new as its policy, and otherwise the drafter's.
+    fn rules_of(
+        &mut self,
+        written: &str,
+        fetched: &Fetched,
+        drafter: Drafter,
+    ) -> Result<RulesFile, String> {
+        let Fetched { policy, rules, document, .. } = fetched;
+        let is_current = |rules: &&str| {
+            let stamped = DraftedFrom::read(rules).zip(policy.as_deref());
+            stamped.is_none_or(|(stamp, policy)| stamp.matches(policy))
+        };
+        if let Some(rules) = rules.as_deref().filter(is_current) {
+            let parsed = Policy::parse("its rules file", rules);
+            return Ok(parsed.map_err(|invalid| invalid.to_string())?.file().clone());
+        }
+        self.notes.push(format!(
+            "{written} has no rules that were drafted from its {document}, so the phrasebook read it here."
+        ));
+        drafter(fetched)
+    }
+}
+
+/// Adds the layers of one source, the last of which is the source itself.
+fn merge(all: &mut RulesFile, more: RulesFile) -> Result<(), String> {
+    for (place, pin) in more.extends.iter().enumerate() {
+        let mut earlier = all.extends.iter().chain(more.extends.iter().take(place));
+        if earlier.any(|other| other.layer == pin.layer && other.digest != pin.digest) {
+            return Err(format!(
+                "two different policies would be the layer `{}`; inherit one version of it, or give one another `name` in its front matter",
+                pin.layer
+            ));
+        }
+    }
+    let direct = more.extends.last().cloned();
+    all.cli = more.cli.clone();
+    all.add_layers(more);
+    // The source may have come already through another layer, and is now extended directly.
+    if let Some(direct) = direct {
+        for pin in all.extends.iter_mut().filter(|pin| pin.layer == direct.layer) {
+            pin.source.clone_from(&direct.source);
+            pin.commit.clone_from(&direct.commit);
+            pin.through = None;
+        }
+    }
+    Ok(())
 }
