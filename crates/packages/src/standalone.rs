@@ -13,7 +13,7 @@ use crate::{Contents, Diagnostic, Origin, Provenance, Store};
 /// Of two with one name, the project's is kept, and within a folder the first.
 pub fn read(store: &Store, diagnostics: &mut Vec<Diagnostic>) -> Contents {
     let (mut all, mut taken) = (Contents::default(), HashSet::new());
-    for scope in store.scopes().collect::<Vec<_>>().into_iter().rev() {
+    for scope in store.scopes().rev() {
         for kind in [Kind::Tool, Kind::Agent, Kind::Skill] {
             let package_root = store.folder(scope).join(kind.key());
             let files = files(kind, &package_root);

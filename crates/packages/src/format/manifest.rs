@@ -60,11 +60,8 @@ fn is_version(version: &str) -> bool {
         && version.split('.').all(|part| !part.is_empty() && is_number(part))
 }
 
-pub fn read(root: &Path, findings: &mut Findings) -> (Manifest, Vec<Declared>) {
-    try_read(root, findings).unwrap_or_default()
-}
-
-fn try_read(root: &Path, findings: &mut Findings) -> Option<(Manifest, Vec<Declared>)> {
+/// `None` if there is no JSON object to read.
+pub fn read(root: &Path, findings: &mut Findings) -> Option<(Manifest, Vec<Declared>)> {
     let code = Code::InvalidManifest;
     let note = |(fault, fix)| {
         let message = format!("the manifest {fault}");

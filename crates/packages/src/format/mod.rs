@@ -55,7 +55,7 @@ impl Outline {
     /// `root` has its links resolved. What can be read of a faulty manifest is returned too, so
     /// that its files are still checked.
     pub fn read(root: PathBuf, findings: &mut Findings) -> Self {
-        let (manifest, declared) = manifest::read(&root, findings);
+        let (manifest, declared) = manifest::read(&root, findings).unwrap_or_default();
         Self { manifest, root, declared }
     }
 

@@ -110,10 +110,7 @@ impl Scanner<'_, '_> {
             // The backslash may vanish, and leave the sign before a quote.
             matches!(self.peek(1), Some(Piece::Char(next)) if next != '\n').then_some(())
         } else {
-            while matches!(self.peek(0), Some(Piece::Char(one)) if one.is_alphanumeric() || one == '_')
-            {
-                self.at += 1;
-            }
+            self.skip_name();
             // In a here-document, nothing can be put between a variable's name and a value.
             let runs_on = self.at > start && matches!(self.peek(0), Some(Piece::Hole(_)));
             if runs_on && matches!(context, Quoting::Document { .. }) {
@@ -121,6 +118,13 @@ impl Scanner<'_, '_> {
             }
             // To zsh, this is a subscript.
             if self.at > start && self.eat("[") { self.arithmetic('[', ']', 1) } else { Some(()) }
+        }
+    }
+
+    fn skip_name(&mut self) {
+        let is_in_name = |one: char| one.is_alphanumeric() || one == '_';
+        while matches!(self.peek(0), Some(Piece::Char(one)) if is_in_name(one)) {
+            self.at += 1;
         }
     }
 
@@ -149,10 +153,7 @@ impl Scanner<'_, '_> {
 
     /// `${...}`. Only the word of an unquoted `${name:-word}` and its like is read alike by all shells.
     fn parameter(&mut self, context: Quoting) -> Option<()> {
-        while matches!(self.peek(0), Some(Piece::Char(one)) if one.is_alphanumeric() || one == '_')
-        {
-            self.at += 1;
-        }
+        self.skip_name();
         let has_word = [":-", ":+", ":=", ":?", "-", "+", "=", "?", "#", "%", "/"]
             .iter()
             .any(|one| self.eat(one));

@@ -80,9 +80,11 @@ impl<'a> Template<'a> {
         let is_understood = dialect == Dialect::Posix
             && Scanner::new(&atoms, &mut template, 0).commands(false).is_some();
         if !is_understood {
-            template.holes.iter_mut().for_each(|hole| hole.limit = hole.limit.max(Limit::Plain));
             template.dropped.clear();
-            template.holes.iter_mut().for_each(|hole| hole.prefix.clear());
+            for hole in &mut template.holes {
+                hole.limit = hole.limit.max(Limit::Plain);
+                hole.prefix.clear();
+            }
         }
         template
     }
@@ -110,8 +112,10 @@ impl<'a> Template<'a> {
     /// Changes each placeholder among `atoms`.
     pub fn change(&mut self, atoms: &[Atom], change: impl Fn(&mut Hole)) {
         for atom in atoms {
-            if let Piece::Hole(number) = atom.piece {
-                self.holes.get_mut(number).into_iter().for_each(&change);
+            if let Piece::Hole(number) = atom.piece
+                && let Some(hole) = self.holes.get_mut(number)
+            {
+                change(hole);
             }
         }
     }

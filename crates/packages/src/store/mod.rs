@@ -96,7 +96,7 @@ impl Store {
     }
 
     /// In rising precedence. In the home folder itself the two are one, which is the user's.
-    pub(crate) fn scopes(&self) -> impl Iterator<Item = Scope> {
+    pub(crate) fn scopes(&self) -> impl DoubleEndedIterator<Item = Scope> {
         let same = |one: &Path, other: &Path| {
             one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
         };

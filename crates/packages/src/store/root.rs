@@ -2,11 +2,10 @@
 //! away what an interrupted change left.
 
 use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use gatewright_exec::files::FileError;
+use gatewright_exec::files::{self, FileError};
 
 use super::trust::Trust;
 use super::{lock, state, tree};
@@ -64,7 +63,7 @@ impl<'a> Root<'a> {
             if !self.has(id) {
                 return fs::rename(staged, &entry);
             }
-            exchange(staged, &entry).or_else(|_| {
+            files::exchange(staged, &entry).or_else(|_| {
                 fs::rename(&entry, self.path.join(format!("{BACKUP}{id}")))?;
                 fs::rename(staged, &entry)
             })
@@ -118,16 +117,4 @@ impl Drop for Root<'_> {
     fn drop(&mut self) {
         self.tidy();
     }
-}
-
-#[cfg(any(target_os = "linux", target_os = "macos"))]
-fn exchange(one: &Path, other: &Path) -> io::Result<()> {
-    use rustix::fs::{CWD, RenameFlags, renameat_with};
-
-    Ok(renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE)?)
-}
-
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-fn exchange(_: &Path, _: &Path) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
 }
