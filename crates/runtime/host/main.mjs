@@ -41,7 +41,10 @@ const requests = {
 
   async activate({ extension, entries }) {
     const collected = nothingRegistered();
-    const useUi = () => ((asksForUi = true), ui);
+    const useUi = () => {
+      asksForUi = true;
+      return ui;
+    };
     const api = createApi(extension, collected, useUi, getOption);
     for (const entry of entries) {
       const module = await import(pathToFileURL(entry).href);

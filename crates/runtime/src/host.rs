@@ -164,12 +164,33 @@ impl Host {
         }
     }
 
+    /// Gives the ids that were activated.
     fn start(&mut self, registry: &mut Registry, wanted: BTreeMap<String, String>) -> Vec<String> {
+        let mut launched = self.launch_new(registry, &wanted);
+        let mut activated = Vec::new();
+        for (id, stamp) in wanted {
+            let Some(launch) = launched.remove(&id) else {
+                // It was there before, and a new package may now come ahead of it.
+                self.admit(registry, &id, false);
+                continue;
+            };
+            if self.take_in(registry, &id, stamp, launch) {
+                activated.push(id);
+            }
+        }
+        activated
+    }
+
+    /// All processes get ready at once, but packages activate in order.
+    fn launch_new(
+        &self,
+        registry: &Registry,
+        wanted: &BTreeMap<String, String>,
+    ) -> BTreeMap<String, Result<Runtime, String>> {
         let options = self.options();
         let launcher = Launcher::new(&self.settings, &options);
         let is_new = |id| wanted.contains_key(id) && !self.slots.contains_key(id);
         let new = registry.packages.iter().filter(|one| is_new(&one.package.manifest.id));
-        // All processes get ready at once, but packages activate in order.
         let starting: Vec<_> =
             new.map(|installed| (installed, launcher.start(installed))).collect();
         let mut launched = BTreeMap::new();
@@ -177,29 +198,36 @@ impl Host {
             let runtime = starting.and_then(|starting| launcher.activate(installed, starting));
             launched.insert(installed.package.manifest.id.clone(), runtime);
         }
+        launched
+    }
 
-        let mut activated = Vec::new();
-        for (id, stamp) in wanted {
-            let Some(launch) = launched.remove(&id) else {
-                self.admit(registry, &id, false);
-                continue;
-            };
-            find(registry, &id).into_iter().for_each(|installed| record(installed, None));
-            let (runtime, refusal) =
-                launch.map_or_else(|reason| (None, Some(reason)), |runtime| (Some(runtime), None));
-            let ui_missing = runtime.as_ref().and_then(|runtime| runtime.ui_missing.clone());
-            self.slots
-                .insert(id.clone(), Slot { stamp, runtime, failure: None, was_crowded_out: false });
-            if let Some(reason) = refusal {
-                self.fail(registry, &id, Stage::Activation, reason);
-            } else if self.admit(registry, &id, true) {
-                ui_missing
-                    .into_iter()
-                    .for_each(|reason| self.fail(registry, &id, Stage::Views, reason));
-                activated.push(id);
-            }
+    /// Gives a package its slot, however its launch went, and tells whether it is running.
+    fn take_in(
+        &mut self,
+        registry: &mut Registry,
+        id: &str,
+        stamp: String,
+        launch: Result<Runtime, String>,
+    ) -> bool {
+        if let Some(installed) = find(registry, id) {
+            record(installed, None);
         }
-        activated
+        let (runtime, refusal) = match launch {
+            Ok(runtime) => (Some(runtime), None),
+            Err(reason) => (None, Some(reason)),
+        };
+        let ui_missing = runtime.as_ref().and_then(|runtime| runtime.ui_missing.clone());
+        let slot = Slot { stamp, runtime, failure: None, was_crowded_out: false };
+        self.slots.insert(id.to_owned(), slot);
+        if let Some(reason) = refusal {
+            self.fail(registry, id, Stage::Activation, reason);
+            return false;
+        }
+        let is_admitted = self.admit(registry, id, true);
+        if is_admitted && let Some(reason) = ui_missing {
+            self.fail(registry, id, Stage::Views, reason);
+        }
+        is_admitted
     }
 
     /// Holds a running package against those before it, and stops it if it does not fit.
@@ -267,13 +295,11 @@ impl Host {
 
     fn options(&self) -> Value {
         let mut options = self.own_options.clone();
-        for (given, flag) in self
-            .given
-            .iter()
-            .flat_map(|given| self.flags().into_iter().map(move |flag| (given, flag)))
-        {
-            let value = given.get(&flag.key()).cloned().or_else(|| flag.default_value());
-            options.extend(value.map(|value| (flag.key(), value)));
+        if let Some(given) = &self.given {
+            for flag in self.flags() {
+                let value = given.get(&flag.key()).cloned().or_else(|| flag.default_value());
+                options.extend(value.map(|value| (flag.key(), value)));
+            }
         }
         options.into()
     }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 use gatewright_exec::process::{self, Cancel, Ending, Limits};
+use gatewright_rules::digest;
 use gatewright_rules::secrets::KEY_VARIABLE;
-use sha2::{Digest, Sha256};
 
 const OLDEST: (u32, u32) = (20, 11);
 const INSTALL_LIMIT: Duration = Duration::from_secs(180);
@@ -82,44 +82,43 @@ impl Node {
         announce: impl FnOnce(),
     ) -> Result<PathBuf, String> {
         let folder = folder(home, "ui", UI);
-        let install = |stage: &Path| {
-            let beside = self.program.parent().map(Path::to_owned);
-            let path = env::var_os("PATH").unwrap_or_default();
-            let path = env::join_paths(beside.into_iter().chain(env::split_paths(&path)))
-                .map_err(io::Error::other)?;
-            let npm = which::which_in("npm", Some(&path), stage)
-                .map_err(|_| io::Error::other("npm was not found"))?;
-            announce();
-            let mut command = Command::new(npm);
-            command.current_dir(stage).env("PATH", path).env_remove(KEY_VARIABLE);
-            // Ink asks for Node 22, but uses nothing that 20 lacks.
-            command.args(["ci", "--ignore-scripts", "--engine-strict=false", "--fetch-retries=0"]);
-            command.args(["--no-audit", "--no-fund", "--no-update-notifier", "--loglevel=error"]);
-            let limits =
-                Limits { timeout: INSTALL_LIMIT, cancel: cancel.clone(), ..Limits::default() };
-            let ran = process::run(&mut command, &limits)?;
-            let said: Vec<&str> = ran.stderr.text.lines().take(3).collect();
-            match ran.ending {
-                _ if ran.success() => Ok(()),
-                Ending::Exited => {
-                    Err(io::Error::other(format!("`npm ci` failed: {}", said.join(" "))))
-                }
-                Ending::TimedOut => {
-                    Err(io::Error::other(format!("npm took over {INSTALL_LIMIT:?}")))
-                }
-                Ending::Cancelled => Err(io::Error::other("it was cancelled")),
-            }
-        };
-        place(&folder, UI, install)
+        place(&folder, UI, |stage| self.run_npm(stage, cancel, announce))
             .map_err(|cause| format!("cannot install React and Ink: {cause}"))?;
         Ok(folder)
+    }
+
+    /// Prefers the npm that came with this Node.
+    fn run_npm(&self, stage: &Path, cancel: &Cancel, announce: impl FnOnce()) -> io::Result<()> {
+        let beside = self.program.parent().map(Path::to_owned);
+        let path = env::var_os("PATH").unwrap_or_default();
+        let path = env::join_paths(beside.into_iter().chain(env::split_paths(&path)))
+            .map_err(io::Error::other)?;
+        let npm = which::which_in("npm", Some(&path), stage)
+            .map_err(|_| io::Error::other("npm was not found"))?;
+        announce();
+        let mut command = Command::new(npm);
+        command.current_dir(stage).env("PATH", path).env_remove(KEY_VARIABLE);
+        // Ink asks for Node 22, but uses nothing that 20 lacks.
+        command.args(["ci", "--ignore-scripts", "--engine-strict=false", "--fetch-retries=0"]);
+        command.args(["--no-audit", "--no-fund", "--no-update-notifier", "--loglevel=error"]);
+        let limits = Limits { timeout: INSTALL_LIMIT, cancel: cancel.clone(), ..Limits::default() };
+        let ran = process::run(&mut command, &limits)?;
+        if ran.success() {
+            return Ok(());
+        }
+        let said: Vec<&str> = ran.stderr.text.lines().take(3).collect();
+        Err(io::Error::other(match ran.ending {
+            Ending::Exited => format!("`npm ci` failed: {}", said.join(" ")),
+            Ending::TimedOut => format!("npm took over {INSTALL_LIMIT:?}"),
+            Ending::Cancelled => "it was cancelled".to_owned(),
+        }))
     }
 }
 
 /// Named by content, so that releases can share a home.
 fn folder(home: &Path, kind: &str, files: &Files) -> PathBuf {
-    let digest = files.iter().fold(Sha256::new(), |digest, (_, text)| digest.chain_update(text));
-    home.join("runtime").join(format!("{kind}-{:.12}", hex::encode(digest.finalize())))
+    let content: String = files.iter().map(|(_, text)| *text).collect();
+    home.join("runtime").join(format!("{kind}-{:.12}", digest(content)))
 }
 
 /// Staged, so that a folder that exists is complete.

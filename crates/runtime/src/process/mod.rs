@@ -7,7 +7,7 @@ mod system;
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::Command;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -80,18 +80,7 @@ impl Process {
     pub fn start(command: Command, patience: Duration) -> io::Result<Self> {
         let Started { tree, requests, replies, printed } = system::start(command, patience)?;
         let (sender, messages) = mpsc::sync_channel(256);
-        thread::spawn(move || {
-            let (mut replies, mut line) = (BufReader::new(replies), Vec::new());
-            while let Ok(1..) =
-                replies.by_ref().take(MAX_MESSAGE_BYTES).read_until(b'\n', &mut line)
-            {
-                if serde_json::from_slice(&line).is_ok_and(|message| sender.send(message).is_err())
-                {
-                    break;
-                }
-                line.clear();
-            }
-        });
+        thread::spawn(move || forward(replies, &sender));
         let printed = Printed::collect(printed);
         Ok(Self { tree, requests, messages, printed, last_id: 0, patience, down: None })
     }
@@ -204,5 +193,19 @@ impl Process {
         // Fails only when it has already ended.
         let _ = self.tree.child.kill();
         Fault::Down(self.down.get_or_insert(reason).clone())
+    }
+}
+
+/// Passes on each message until either side has gone. Other lines are skipped, since a package's
+/// code can write to the channel too.
+fn forward(replies: Box<dyn Read + Send>, sender: &SyncSender<Message>) {
+    let (mut replies, mut line) = (BufReader::new(replies), Vec::new());
+    while let Ok(1..) = replies.by_ref().take(MAX_MESSAGE_BYTES).read_until(b'\n', &mut line) {
+        if let Ok(message) = serde_json::from_slice(&line)
+            && sender.send(message).is_err()
+        {
+            return;
+        }
+        line.clear();
     }
 }

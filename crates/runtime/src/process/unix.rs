@@ -1,6 +1,6 @@
 //! Starts Node with a socket for messages and another for whatever it prints.
 
-use std::io::{self, Read, Write};
+use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::process::{Command, Stdio};
@@ -25,8 +25,8 @@ pub fn start(mut command: Command, write_limit: Duration) -> io::Result<Started>
     command.stdin(Stdio::null()).stdout(theirs.try_clone()?).stderr(theirs);
     Ok(Started {
         tree: process::spawn(&mut command, None)?,
-        requests: Box::new(channel.try_clone()?) as Box<dyn Write + Send>,
-        replies: Box::new(channel) as Box<dyn Read + Send>,
+        requests: Box::new(channel.try_clone()?),
+        replies: Box::new(channel),
         printed: Box::new(printed),
     })
 }

@@ -41,13 +41,14 @@ impl TryFrom<Written> for Flag {
             .map(String::from)
             .collect();
         names.sort_by_key(String::len);
-        let long = names.pop().filter(|name| matching("^--[a-z][a-z0-9-]*$")(name));
-        let others_are_valid = names.iter().all(|name| matching("^-([^-]|-[a-z0-9-]+)$")(name));
-        let (Some(long), true) = (long, others_are_valid) else {
+        let long = names.pop().unwrap_or_default();
+        if !matching("^--[a-z][a-z0-9-]*$")(&long)
+            || !names.iter().all(|name| matching("^-([^-]|-[a-z0-9-]+)$")(name))
+        {
             return Err(format!(
                 "{flags:?} is not a flag with a long lowercase name, such as \"-e, --env-name <name>\""
             ));
-        };
+        }
         if default_value.as_ref().is_some_and(|value| !value.is_string() && !value.is_boolean()) {
             return Err(format!("the default of {long} must be a string or a boolean"));
         }
@@ -72,11 +73,14 @@ impl Flag {
     /// What `getOption` takes: `envName` for `--env-name`, and `color` for `--no-color`.
     pub fn key(&self) -> String {
         let name = self.long.strip_prefix("--no-").unwrap_or(&self.long).trim_start_matches('-');
-        let capitalised = |(position, word): (usize, &str)| {
-            let (first, rest) = word.split_at(word.len().min(position.min(1)));
-            first.to_uppercase() + rest
-        };
-        name.split('-').enumerate().map(capitalised).collect()
+        let mut words = name.split('-');
+        let mut key = words.next().unwrap_or_default().to_owned();
+        for word in words {
+            let mut letters = word.chars();
+            key.extend(letters.next().map(|first| first.to_ascii_uppercase()));
+            key.push_str(letters.as_str());
+        }
+        key
     }
 
     /// Its value when it is not given.
@@ -117,13 +121,7 @@ pub fn parse_flags(flags: &[&Flag], words: Vec<String>) -> Result<Map<String, Va
     let (mut words, mut values) = (VecDeque::from(words), Map::new());
     while let Some(word) = words.pop_front() {
         let is_long = word.starts_with("--");
-        let (name, mut attached) = match word.split_once('=') {
-            Some((name, value)) if is_long => (name, Some(value)),
-            _ if is_long => (word.as_str(), None),
-            _ => word.split_at_checked(2).map_or((word.as_str(), None), |(name, rest)| {
-                (name, Some(rest).filter(|rest| !rest.is_empty()))
-            }),
-        };
+        let (name, mut attached) = split_off_value(&word);
         let flag = flags.iter().find(|flag| flag.names().any(|known| known == name));
         let flag = flag.ok_or_else(|| {
             format!("unexpected argument '{}'", if is_long { name } else { &word })
@@ -132,13 +130,21 @@ pub fn parse_flags(flags: &[&Flag], words: Vec<String>) -> Result<Map<String, Va
         if let Some(more) = attached.take_if(|_| !is_long && flag.placeholder.is_none()) {
             words.push_front(format!("-{more}"));
         }
-        match (
-            flag.take_value(attached, &mut words)?,
-            values.entry(flag.key()).or_insert(Value::Null),
-        ) {
+        let value = flag.take_value(attached, &mut words)?;
+        match (value, values.entry(flag.key()).or_insert(Value::Null)) {
             (Value::Array(more), Value::Array(earlier)) => earlier.extend(more),
             (value, place) => *place = value,
         }
     }
     Ok(values)
+}
+
+/// The name in `--name=value` or `-nvalue`, and what is attached to it.
+fn split_off_value(word: &str) -> (&str, Option<&str>) {
+    let parts = if word.starts_with("--") {
+        word.split_once('=')
+    } else {
+        word.split_at_checked(2).filter(|(_, rest)| !rest.is_empty())
+    };
+    parts.map_or((word, None), |(name, value)| (name, Some(value)))
 }

@@ -25,8 +25,7 @@ impl TryFrom<String> for Key {
 
     fn try_from(written: String) -> Result<Self, String> {
         let text = written.to_lowercase();
-        let is_valid = matching(PATTERN)(&text);
-        let (Some((held, name)), true) = (text.rsplit_once('+'), is_valid) else {
+        let Some((held, name)) = text.rsplit_once('+').filter(|_| matching(PATTERN)(&text)) else {
             return Err(format!(
                 "{written:?} is reserved, or is not a key with a modifier, such as ctrl+k"
             ));
