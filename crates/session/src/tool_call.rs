@@ -72,16 +72,18 @@ impl Session {
                 }),
             );
         }
+        self.announce_written_file(&response);
+        response
+    }
+
+    fn announce_written_file(&mut self, response: &Response) {
         let (path, created) = match &response.output {
             Some(Output::Written(file)) => (&file.path, file.created),
             Some(Output::Pdf(file)) => (&file.path, true),
-            _ => return response,
+            _ => return,
         };
-        self.announce(
-            "file-modified",
-            json!({"path": path, "changeType": if created { "create" } else { "modify" }}),
-        );
-        response
+        let change = if created { "create" } else { "modify" };
+        self.announce("file-modified", json!({"path": path, "changeType": change}));
     }
 
     /// Gives the call as it ends up, and the answer to its question.
@@ -193,11 +195,14 @@ impl Session {
             !UNSETTABLE.contains(&name) && declared.is_some_and(|all| all.get(name).is_some())
         };
         // Hooks often give back all that they were given.
-        let changed = changes.iter().filter(|(name, value)| review.input.get(name) != Some(value));
-        if let Some((name, _)) = changed.clone().find(|(name, _)| !may_set(name)) {
+        let mut changed =
+            changes.iter().filter(|(name, value)| review.input.get(name) != Some(value));
+        if let Some((name, _)) = changed.find(|(name, _)| !may_set(name)) {
             return Err(name.clone());
         }
-        review.input.as_object_mut().into_iter().for_each(|input| input.extend(changes.clone()));
+        if let Some(input) = review.input.as_object_mut() {
+            input.extend(changes.clone());
+        }
         Ok(())
     }
 

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 
 use gatewright_exec::files::{self, FileError};
 use gatewright_executor::Subject;
-use gatewright_guard::mask_secrets;
+use gatewright_rules::secrets::mask_text;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::target::Target;
 use crate::{Error, Span};
@@ -71,9 +70,8 @@ impl Answers {
     }
 
     pub fn approves(&self, target: &Target, askers: &[&str]) -> bool {
-        let holds =
-            |one: &Remembered| one.allowed && one.sha256 == self.approval_digest(target, askers);
-        self.all().is_ok_and(|all| all.iter().any(holds))
+        let wanted = self.approval_digest(target, askers);
+        self.all().is_ok_and(|all| all.iter().any(|one| one.allowed && one.sha256 == wanted))
     }
 
     pub fn remember(
@@ -84,30 +82,23 @@ impl Answers {
         span: Span,
     ) -> Result<(), Error> {
         let call = match target.subject {
-            Subject::Run { .. } => mask_secrets(&target.text()),
+            Subject::Run { .. } => mask_text(&target.text()),
             Subject::File { .. } => format!("{} {}", verb(target), target.text()),
         };
-        // A lone command is denied as it was parsed, so that other quoting changes nothing.
-        let denied = <[String; 1]>::try_from(target.commands()).ok().map(|[only]| only);
-        let denied = denied
-            .filter(|only| !only.contains('…') && !target.text().contains(['<', '>']))
-            .unwrap_or(target.text());
         let sha256 = if allowed {
             self.approval_digest(target, askers)
         } else {
-            denial_digest(target, &denied)
+            denial_digest(target, &denied_text(target))
         };
         let project = (span != Span::User).then(|| self.project.clone());
         let answer = Remembered { allowed, call, project, sha256, is_for_session: false };
-        let saved = if span == Span::Session {
-            None
-        } else {
-            Some(self.change(|all| all.push(answer.clone())))
-        };
-        if !matches!(saved, Some(Ok(()))) {
-            self.for_session.push(Remembered { is_for_session: true, ..answer });
+        let for_session = Remembered { is_for_session: true, ..answer.clone() };
+        if span == Span::Session {
+            self.for_session.push(for_session);
+            return Ok(());
         }
-        saved.unwrap_or(Ok(()))
+        // An answer that cannot be saved still holds until the session ends.
+        self.change(|all| all.push(answer)).inspect_err(|_| self.for_session.push(for_session))
     }
 
     pub fn forget(&mut self, answers: &[Remembered]) -> Result<(), Error> {
@@ -165,10 +156,19 @@ fn verb(target: &Target) -> &'static str {
     }
 }
 
+/// A lone command is denied as it was parsed, so that other quoting changes nothing.
+fn denied_text(target: &Target) -> String {
+    let text = target.text();
+    match target.commands().as_slice() {
+        [only] if !only.contains('…') && !text.contains(['<', '>']) => only.clone(),
+        _ => text,
+    }
+}
+
 fn denial_digest(target: &Target, text: &str) -> String {
     digest(&(verb(target), text))
 }
 
 fn digest(value: &impl Serialize) -> String {
-    hex::encode(Sha256::digest(serde_json::to_vec(value).unwrap_or_default()))
+    gatewright_rules::digest(serde_json::to_vec(value).unwrap_or_default())
 }

@@ -73,16 +73,11 @@ pub fn denial(target: &Target) -> Option<String> {
 }
 
 fn forbidden(command: &str) -> Option<&'static str> {
-    let mut words = command.split(' ');
-    let program = words.next()?;
-    let listed = COMMANDS.iter().copied().find(|pattern| glob::matches(pattern, command));
-    if program != "cat" {
-        return listed;
-    }
-    listed.or_else(|| {
-        words.find_map(|file| {
-            NOT_TO_CAT.iter().copied().find(|pattern| glob::matches(pattern, file))
-        })
+    let listed = |list: &[&'static str], text: &str| {
+        list.iter().copied().find(|pattern| glob::matches(pattern, text))
+    };
+    listed(COMMANDS, command).or_else(|| {
+        command.strip_prefix("cat ")?.split(' ').find_map(|file| listed(NOT_TO_CAT, file))
     })
 }
 
