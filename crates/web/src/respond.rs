@@ -94,7 +94,12 @@ impl<S: Send + Sync + 'static> Responder<S> {
         call: impl FnOnce() -> Result<Reply, String> + Send + 'static,
     ) -> Result<Response, Refusal> {
         let turn = Arc::clone(&self.calls).acquire_owned().await;
-        match tokio::task::spawn_blocking(move || (call(), turn).0).await {
+        let work = tokio::task::spawn_blocking(move || {
+            // The work keeps the turn, since it goes on when its client leaves.
+            let _turn = turn;
+            call()
+        });
+        match work.await {
             Ok(Ok(Reply::Json(value))) => Ok(typed(JSON, value.to_string())),
             Ok(Ok(Reply::Zip(bytes))) => Ok(typed("application/zip", bytes)),
             Ok(Err(error)) => Err((StatusCode::UNPROCESSABLE_ENTITY, error)),

@@ -39,7 +39,9 @@ export function patch(parent, items, draw) {
   const spare = new Map();
   for (const child of /** @type {HTMLElement[]} */ ([...parent.children])) {
     const key = drawnFrom.get(child);
-    if (!spare.get(key)?.push(child)) spare.set(key, [child]);
+    const alike = spare.get(key) ?? [];
+    alike.push(child);
+    spare.set(key, alike);
   }
   const elements = items.map((item) => {
     const key = JSON.stringify(item);
@@ -97,8 +99,11 @@ export function button(attributes, action, ...children) {
  * @param {() => void} action
  */
 export function onPress(element, action) {
-  // The second click of a double click would land on whatever the first one put there.
-  element.addEventListener("click", (event) => element.ariaDisabled !== "true" && (event.detail < 2 || "repeats" in element.dataset) && action());
+  element.addEventListener("click", (event) => {
+    // The second click of a double click would land on whatever the first one put there.
+    const isStray = event.detail > 1 && !("repeats" in element.dataset);
+    if (element.ariaDisabled !== "true" && !isStray) action();
+  });
   return element;
 }
 

@@ -45,9 +45,12 @@ export async function rewriteRules(work, reworded = (policy) => policy) {
   const { view } = state;
   let { rules } = await work(view);
   if (rules === undefined) return;
-  for (let [base, known] = [view.rules, view.document?.rules]; state.text.rules !== known; base = known) {
+  let [base, known] = [view.rules, view.document?.rules];
+  // More may be typed while a merge is under way.
+  while (state.text.rules !== known) {
     known = state.text.rules;
     ({ rules } = await call("combine", { base, mine: known, theirs: rules }));
+    base = known;
   }
   if (state.name === name) change({ rules, policy: reworded(state.text.policy) });
   await redraft();

@@ -21,8 +21,8 @@ function paint() {
   const { policy } = state.text;
   /** @type {Line[]} */
   const lines = policy.split("\n").map((text) => ({ text, spans: [] }));
-  let next = 0;
-  const starts = lines.map(({ text }) => (next += text.length + 1) - text.length - 1);
+  const starts = [0];
+  for (const { text } of lines.slice(0, -1)) starts.push(starts[starts.length - 1] + text.length + 1);
   for (const sentence of state.reading.draft?.sentences ?? []) {
     const [line, standing] = [lines[sentence.line - 1], standingOf(sentence)];
     if (!line?.text.trim()) continue;

@@ -30,23 +30,25 @@ export function startRationale() {
 /** @param {Rule} rule */
 function row({ id, level, source, means, when, require, examples = [], drafted }) {
   const author = drafted ? `Drafted by the ${drafted.split(" ")[0]}` : "Written by hand";
-  const title = make(
-    "p",
-    { class: "row-title" },
-    make("code", {}, id),
-    make("span", { class: `badge ${level === "block" ? "bad" : "caution"}` }, `${level}s`),
-    make("small", { class: "soft" }, `${author}, with ${count(examples.length, "example")}`),
-  );
   /** @type {(label: string, code?: string) => HTMLElement | false} */
   const condition = (label, code) => Boolean(code) && make("p", { class: "soft" }, label, make("code", {}, code));
-  const said = source && make("p", {}, "“", ...withCode(source), "”");
-  return make("li", {}, rowBody(title, said, means && soft(means), condition("Applies when ", when), condition("Requires ", require)));
+  const opening = heading({ id, level, source }, `${author}, with ${count(examples.length, "example")}`);
+  return make("li", {}, rowBody(...opening, means && soft(means), condition("Applies when ", when), condition("Requires ", require)));
 }
 
 /** @param {AgentRule} rule */
-function agentRow({ id, level, source, means, stops }) {
+function agentRow(rule) {
+  const { means, stops } = rule;
+  return make("li", {}, rowBody(...heading(rule, "For coding agents"), soft(means), stops.length > 0 && soft(`Such as: \`${stops[0]}\``)));
+}
+
+/**
+ * A rule's title, and the sentence that it came from.
+ * @param {{ id: string, level: string, source?: string | null }} rule
+ * @param {string} aside
+ */
+function heading({ id, level, source }, aside) {
   const badge = make("span", { class: `badge ${level === "block" ? "bad" : "caution"}` }, `${level}s`);
-  const title = make("p", { class: "row-title" }, make("code", {}, id), badge, make("small", { class: "soft" }, "For coding agents"));
-  const said = source && make("p", {}, "“", ...withCode(source), "”");
-  return make("li", {}, rowBody(title, said, soft(means), stops.length > 0 && soft(`Such as: \`${stops[0]}\``)));
+  const title = make("p", { class: "row-title" }, make("code", {}, id), badge, make("small", { class: "soft" }, aside));
+  return [title, source && make("p", {}, "“", ...withCode(source), "”")];
 }
