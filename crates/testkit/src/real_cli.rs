@@ -18,14 +18,20 @@ pub fn tools_folder() -> PathBuf {
         .map_or_else(|| cache.join("gatewright-test-tools"), PathBuf::from)
 }
 
+/// Makes the folder, and keeps other test programs from installing in it until the lock is dropped.
+pub(crate) fn take_turn(folder: &Path, lock_name: &str) -> File {
+    fs::create_dir_all(folder).unwrap();
+    let lock = File::create(folder.join(lock_name)).unwrap();
+    lock.lock().unwrap();
+    lock
+}
+
 /// The CLI as `--install-judge` installs it, and a Gatewright home in which its surface is cached.
 fn installed(binary: &Path) -> &'static (PathBuf, PathBuf) {
     static INSTALLED: OnceLock<(PathBuf, PathBuf)> = OnceLock::new();
     INSTALLED.get_or_init(|| {
         let home = tools_folder().join("judge");
-        fs::create_dir_all(&home).unwrap();
-        let lock = File::create(home.join("tests.lock")).unwrap();
-        lock.lock().unwrap();
+        let _turn = take_turn(&home, "tests.lock");
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("policy.md"), "Only deploy from the main branch.").unwrap();
         let program = home.join("agents-cli-1.11.0/bin/agents-cli");

@@ -1,11 +1,11 @@
 //! The real hosts of coding agents, for tests.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
 use crate::model_server::ModelServer;
-use crate::real_cli::tools_folder;
+use crate::real_cli::{take_turn, tools_folder};
 use crate::{Ran, Scratch};
 
 /// The program of a host, which is installed on first need.
@@ -58,9 +58,7 @@ pub fn install(scratch: &mut Scratch, host: &str, server: &ModelServer) {
 /// The folder of a private copy of the npm package.
 fn installed(package: &str) -> PathBuf {
     let folder = tools_folder().join("hosts").join(package.replace('/', "-"));
-    fs::create_dir_all(&folder).unwrap();
-    let lock = File::create(folder.join("lock")).unwrap();
-    lock.lock().unwrap();
+    let _turn = take_turn(&folder, "lock");
     if !folder.join("ready").exists() {
         let mut npm = Command::new("npm");
         npm.args(["install", "--ignore-scripts", "--no-audit", "--no-fund", package, "--prefix"]);

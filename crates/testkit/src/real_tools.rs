@@ -1,11 +1,11 @@
 //! The real gcloud, Terraform, OpenTofu and Google provider, for tests.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
 use crate::Ran;
-use crate::real_cli::tools_folder;
+use crate::real_cli::{take_turn, tools_folder};
 
 const GCLOUD: &str = "588.0.0";
 const OTHERS: [&str; 3] =
@@ -14,9 +14,7 @@ const OTHERS: [&str; 3] =
 /// The folder that holds their `bin` and `plugins`. They are installed from conda-forge on first need.
 pub fn folder() -> PathBuf {
     let parent = tools_folder().join("deploy-tools");
-    fs::create_dir_all(&parent).unwrap();
-    let lock = File::create(parent.join("lock")).unwrap();
-    lock.lock().unwrap();
+    let _turn = take_turn(&parent, "lock");
     let folder = parent.join(format!("gcloud-{GCLOUD}"));
     if !folder.join("ready").exists() {
         let is_there = Command::new("micromamba").arg("--version").output().is_ok();
