@@ -1,4 +1,5 @@
-//! Decides an agent's calls of gcloud and Terraform. No gate follows them, so this is the last word.
+//! Decides an agent's calls of gcloud, Terraform and the other tools that deploy. No gate follows
+//! them, so this is the last word.
 
 use std::path::Path;
 
@@ -18,7 +19,7 @@ pub fn review<'a>(policies: &'a Policies, project: &Path, effects: &Effects) -> 
     let mut findings = Vec::new();
     let mut is_reconfigured = false;
     for run in effects.runs.iter().filter(|run| run.is_certain) {
-        let Some(tool) = Tool::of(&run.name).filter(|tool| tool.is_read) else { continue };
+        let Some(tool) = Tool::of(&run.name) else { continue };
         let is_selected = |found: &&InForce| {
             run.directory().is_none_or(|folder| found.covers(folder))
                 && (deploys::restricts_deploys(&found.rules)
@@ -52,6 +53,10 @@ impl<'a> Call<'a, '_> {
     fn decide(&self, project: &Path) -> Findings<'a> {
         let Self { tool, run, follows_changes, .. } = *self;
         let may_deploy = (tool.deploying)(&run.arguments).is_some();
+        if !tool.is_read {
+            let does = format!("runs {}, {PAST_THE_GATE}", tool.name);
+            return Vec::from_iter(may_deploy.then(|| self.own(Outcome::Ask, &does)));
+        }
         // The guard knows a wrapper such as Terragrunt by the name of what it wraps.
         if Tool::of(run.program()).is_none() {
             let applies = may_deploy || run.arguments.iter().any(|word| word == "apply");

@@ -15,8 +15,8 @@ use crate::policies::{InForce, Origin, Policies, deploy_root};
 use crate::world::AgentWorld;
 use crate::{Error, Finding, Source};
 
-/// Commands that deploy in ways that cannot be decided, in the guard's patterns.
-const OTHER_WAYS_TO_DEPLOY: [&str; 10] = [
+/// Commands that deploy, and that no `Tool` knows, in the guard's patterns.
+const OTHER_WAYS_TO_DEPLOY: [&str; 8] = [
     "gcloud ... builds submit|run",
     "gcloud ... builds triggers run",
     "pulumi up|update",
@@ -24,8 +24,6 @@ const OTHER_WAYS_TO_DEPLOY: [&str; 10] = [
     "helmfile apply|sync",
     "gh workflow run *deploy*|*release*|*prod*",
     "adk deploy",
-    "kubectl apply|create|replace|patch|set|scale !--dry-run*",
-    "helm install|upgrade !--dry-run*",
     "skaffold run|deploy",
 ];
 const INFRA: &str = "agents-cli infra --apply";

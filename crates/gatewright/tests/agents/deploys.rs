@@ -63,6 +63,10 @@ fn what_cannot_be_decided_or_goes_round_the_gate_asks() {
         "gcloud run deploy shop --source .",
         "gcloud --project p beta run deploy shop",
         "adk deploy cloud_run .",
+        "kubectl --request-timeout 30s apply -f shop.yaml",
+        "kubectl apply --dry-run=none -f shop.yaml",
+        "kubectl run shop --image shop",
+        "helm rollback shop 3",
     ];
     assert_rated(&scratch, "deny", "pass --region", &round[..2]);
     assert_rated(&scratch, "ask", "where the policy is checked", &round[2..]);
