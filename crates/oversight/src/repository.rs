@@ -148,7 +148,10 @@ impl Surroundings for Repositories {
     }
 
     fn is_committed(&self, top: &Path, path: &str) -> bool {
+        // Git refuses another user's repository, as in many containers. What is there then counts.
+        let is_refused = || self.git(top, &["rev-parse", "--git-dir"]).is_err();
         self.git(top, &["cat-file", "-e", &format!("HEAD:{path}")]).is_ok()
+            || top.join(path).exists() && is_refused()
     }
 
     fn text(&self, top: &Path, path: &str, version: Version) -> Option<String> {

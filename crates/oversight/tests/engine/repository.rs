@@ -107,6 +107,11 @@ fn an_existing_file_is_one_that_is_committed() {
         .write("docs/mine.md", "1")
         .expect(Allow, &["echo >> docs/mine.md", "touch docs/next.md"]);
     project.expect(Deny, &["echo >> docs/guide.md", "rm -r docs"]);
+
+    // Where git cannot tell, whatever is there counts.
+    project.write(".git/config", "[broken");
+    project.expect(Deny, &["echo >> docs/guide.md"]);
+    project.expect(Allow, &["touch docs/next.md"]);
 }
 
 #[test]
