@@ -89,8 +89,11 @@ impl Labels<'_> {
         place.forbids =
             signs.forbidding.is_in(&others) && !has_any(&tokens, "and") && topics.is_empty()
                 || (outer.forbids && !has_any(&tokens, "do dos always"));
-        place.warns |=
-            signs.warning.is_in(&tokens) && !label.to_lowercase().starts_with("warning:");
+        // "Warning" alone, or before a colon, is said to the reader and not to the gate.
+        let opening = label.split(':').next().unwrap_or_default();
+        let is_a_call_out =
+            opening.trim_matches(|c: char| !c.is_alphabetic()).eq_ignore_ascii_case("warning");
+        place.warns |= signs.warning.is_in(&tokens) && !is_a_call_out;
         place.is_story = tokens.first().is_some_and(|first| signs.storytelling.has(first));
         place.is_about_agents |= self.is_about_agents(&tokens);
         place.is_about_publishing = (outer.is_about_publishing
