@@ -95,10 +95,13 @@ fn gate(Arguments { rules, verbose, command }: Arguments) -> Result<Exit> {
         tool_gate::delete_afterwards(copies.path())?;
     }
     let cannot_run = format!("cannot run {}", next.get_program().display());
-    if !is_watched {
-        return become_command(&mut next).context(cannot_run);
-    }
-    let status = watched::run(&mut next).context(cannot_run)?;
+    let ended = if is_watched { watch(&mut next, record) } else { become_command(&mut next) };
+    ended.context(cannot_run)
+}
+
+/// Runs a deploy, logs how it ended, and ends in the same way.
+fn watch(deploy: &mut Command, record: Record) -> std::io::Result<Exit> {
+    let status = watched::run(deploy)?;
     let ended = Some(Ended { time: Timestamp::now(), exit_code: watched::code_of(status) });
     let record = Record { ended, ..record };
     evidence::log(&record);

@@ -105,7 +105,7 @@ fn answer(named: Host, host: Host, input: &Value, rules: &[PathBuf]) -> Result<O
         return Ok(host.reply(Outcome::Allow, None, None).filter(|_| is_awaited));
     };
     if let Err(error) = log::append(&home, &answer.record()) {
-        note!("warning: the decision was not logged: {error}");
+        output::warn(&format!("the decision was not logged: {error}"));
     }
     let [objection, warning, notice] = [answer.objection(), answer.warning(), answer.notice()]
         .map(|text| text.as_deref().map(output::printable));

@@ -95,7 +95,14 @@ impl Target {
     ) -> Result<Exit> {
         let (mut results, mut exit) = (Vec::new(), Exit::DONE);
         for &host in hosts {
-            let file = self.file(host)?;
+            let file = match self.file(host) {
+                Err(error) if self.host.is_none() => {
+                    exit = exit::report(&error, false);
+                    results.push(json!({"host": host, "error": error.to_string()}));
+                    continue;
+                }
+                found => found?,
+            };
             let changed = change(host, &file).map_err(|error| match error {
                 setup::Error::Unusable { .. } => refused(error),
                 other => other.into(),

@@ -8,6 +8,7 @@ mod verify;
 
 use std::collections::{BTreeMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
+use std::io::ErrorKind::BrokenPipe;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -128,8 +129,12 @@ fn list(arguments: &Arguments, files: Vec<PathBuf>, json: bool) -> Result<Exit> 
     if json {
         output::json(&json!({"records": latest, "summary": summary, "unreadable": unreadable}));
     } else if arguments.csv {
-        // A closed pipe is the reader's choice.
-        listing::print_csv(&latest).ok();
+        // A closed pipe is the reader's choice. A full disk would leave an export cut short.
+        if let Err(error) = listing::print_csv(&latest)
+            && !matches!(error.kind(), csv::ErrorKind::Io(cause) if cause.kind() == BrokenPipe)
+        {
+            anyhow::bail!("cannot write the CSV: {error}");
+        }
     } else {
         latest.iter().for_each(|record| listing::print(record, filter.parts(record)));
         if arguments.summary {

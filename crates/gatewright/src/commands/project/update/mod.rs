@@ -76,7 +76,8 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<Exit> {
             }
             Ok(renewed) => print(&name, &renewed, arguments.dry_run, &mut shown),
             Err(error) => {
-                say!("{BAD}FAILED{BAD:#} {name} is as it was: {}", printable(&format!("{error:#}")))
+                let state = if error.is::<renewal::HalfDone>() { "" } else { " is as it was" };
+                say!("{BAD}FAILED{BAD:#} {name}{state}: {}", printable(&format!("{error:#}")))
             }
         }
     }

@@ -49,6 +49,11 @@ struct Output {
     after: Contents,
 }
 
+/// An update failed, and so did taking it back, for this reason.
+#[derive(Debug, thiserror::Error)]
+#[error("it is left half updated ({0:#}), so restore it from git. The update failed")]
+pub struct HalfDone(anyhow::Error);
+
 impl<'a> Renewal<'a> {
     pub fn new(options: &'a CliOptions, to: Option<&'a str>, is_a_trial: bool) -> Self {
         Self {
@@ -210,25 +215,41 @@ impl<'a> Renewal<'a> {
             Ok(())
         };
         if let Err(error) = write() {
-            for (folder, output) in outputs {
-                if Contents::read(folder).is_ok_and(|now| now != output.before) {
-                    self.put(folder, output, &output.before)?;
-                }
-            }
-            for ((path, _), saved) in documents.iter().zip(saved) {
-                if let Some(bytes) = saved
-                    && std::fs::read(path).ok().as_ref() != Some(&bytes)
-                {
-                    files::write_atomic(path, bytes)?;
-                }
-            }
-            return Err(error);
+            let paths = documents.map(|(path, _)| path);
+            return match self.put_back(outputs, paths.into_iter().zip(saved)) {
+                Ok(()) => Err(error),
+                Err(second) => Err(error.context(HalfDone(second))),
+            };
         }
         for (folder, output) in outputs {
             let Some(project) = &output.applied_in else { continue };
-            let (copied, _) = apply::copy_starters(folder, project)?;
-            for path in copied {
-                notes.push(format!("Copied the starter {path}; put your own figures in it."));
+            match apply::copy_starters(folder, project) {
+                Ok((copied, _)) => {
+                    notes.extend(copied.iter().map(|path| {
+                        format!("Copied the starter {path}; put your own figures in it.")
+                    }))
+                }
+                Err(error) => notes.push(format!("The starter files were not copied: {error}")),
+            }
+        }
+        Ok(())
+    }
+
+    fn put_back<'p>(
+        &mut self,
+        outputs: &IndexMap<PathBuf, Output>,
+        documents: impl Iterator<Item = (&'p PathBuf, Option<Vec<u8>>)>,
+    ) -> Result<()> {
+        for (folder, output) in outputs {
+            if Contents::read(folder).is_ok_and(|now| now != output.before) {
+                self.put(folder, output, &output.before)?;
+            }
+        }
+        for (path, saved) in documents {
+            if let Some(bytes) = saved
+                && std::fs::read(path).ok().as_ref() != Some(&bytes)
+            {
+                files::write_atomic(path, bytes)?;
             }
         }
         Ok(())
