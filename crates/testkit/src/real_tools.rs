@@ -1,4 +1,5 @@
-//! The real gcloud, Terraform, OpenTofu and Google provider, for tests.
+//! The real gcloud, Terraform, OpenTofu and Google provider, and zsh, for tests. They are installed
+//! from conda-forge on first need.
 
 use std::fs;
 use std::path::PathBuf;
@@ -11,19 +12,27 @@ const GCLOUD: &str = "588.0.0";
 const OTHERS: [&str; 3] =
     ["terraform=1.15.5", "opentofu=1.11.5", "terraform-provider-google=7.33.0"];
 
-/// The folder that holds their `bin` and `plugins`. They are installed from conda-forge on first need.
+/// The folder that holds the `bin` and `plugins` of the tools that deploy.
 pub fn folder() -> PathBuf {
+    let gcloud = format!("google-cloud-sdk={GCLOUD}");
+    environment(&format!("gcloud-{GCLOUD}"), &[&[gcloud.as_str()], &OTHERS[..]].concat())
+}
+
+/// The default shell of macOS.
+pub fn zsh() -> PathBuf {
+    environment("zsh-5.9", &["zsh=5.9"]).join("bin/zsh")
+}
+
+fn environment(name: &str, packages: &[&str]) -> PathBuf {
     let parent = tools_folder().join("deploy-tools");
     let _turn = take_turn(&parent, "lock");
-    let folder = parent.join(format!("gcloud-{GCLOUD}"));
+    let folder = parent.join(name);
     if !folder.join("ready").exists() {
         let is_there = Command::new("micromamba").arg("--version").output().is_ok();
-        assert!(is_there, "the tests of gcloud and Terraform need micromamba on PATH");
+        assert!(is_there, "the tests need micromamba on PATH to install {name}");
         let mut install = Command::new("micromamba");
-        install
-            .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])
-            .arg(&folder);
-        Ran::of(install.arg(format!("google-cloud-sdk={GCLOUD}")).args(OTHERS)).exits(0);
+        install.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
+        Ran::of(install.arg(&folder).args(packages)).exits(0);
         fs::write(folder.join("ready"), "").unwrap();
     }
     folder

@@ -109,7 +109,7 @@ fn values_stay_data_in_bash() {
 }
 
 #[test]
-#[ignore = "needs zsh"]
 fn values_stay_data_in_zsh() {
-    check("zsh", &[&CONTEXTS[..], &BASH_CONTEXTS].concat());
+    let zsh = gatewright_testkit::real_tools::zsh();
+    check(zsh.to_str().unwrap(), &[&CONTEXTS[..], &BASH_CONTEXTS].concat());
 }
