@@ -1,6 +1,8 @@
 //! `gatewright ui`, in real Chromium and against the real agents-cli. The tests are the `.mjs`
 //! files here; this gives them a throwaway project and a scripted model.
 
+#![cfg(test)]
+
 use std::path::Path;
 use std::process::Command;
 
@@ -34,8 +36,18 @@ fn model(request: &Request) -> Reply {
 }
 
 #[test]
+fn the_server_and_a_policys_way_to_a_verdict() {
+    run(&["ndjson", "admission", "api", "flow", "trying", "surroundings", "cancelling"]);
+}
+
+#[test]
+fn editing_and_saving_on_the_page() {
+    run(&["editing", "rules", "keeping", "saving", "history", "layout"]);
+}
+
+/// The files run one after another and share a server, because warming its judge takes seconds.
 #[expect(clippy::print_stderr, reason = "--nocapture shows each test's time")]
-fn the_page_and_its_server() {
+fn run(files: &[&str]) {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
     let [modules, browser] = ["../../npm/tools/install.sh", "../../scripts/browser.sh"]
         .map(|script| Ran::of(Command::new("bash").arg(package.join(script))).exits(0).stdout);
@@ -53,6 +65,9 @@ fn the_page_and_its_server() {
     node.arg("600").arg(which::which("node").unwrap());
     // While working on the page, this runs only the tests whose names match.
     node.args(std::env::var("UI_TESTS").map(|pattern| format!("--test-name-pattern={pattern}")));
-    let ran = Ran::of(node.arg("--test-reporter=spec").arg(package.join("tests/ui/all.mjs")));
+    let import =
+        |name| format!("import {};\n", json!(package.join(format!("tests/ui/{name}.mjs"))));
+    let all: String = files.iter().map(import).collect();
+    let ran = Ran::of(node.args(["--test-reporter=spec", "--input-type=module", "--eval", &all]));
     eprintln!("{}", ran.exits(0).says("fail 0").stdout);
 }
