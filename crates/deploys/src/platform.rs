@@ -117,7 +117,7 @@ fn seconds(length: &str) -> Option<String> {
 /// The largest of the values that are given.
 pub fn largest(facts: impl IntoIterator<Item = Fact>) -> Fact {
     let rank = |fact: &Fact| (*fact != Fact::Absent, fact.text().map(quantity));
-    facts.into_iter().max_by_key(rank).unwrap_or_default()
+    facts.into_iter().max_by(|one, other| rank(one).cmp(&rank(other))).unwrap_or_default()
 }
 
 /// The services once for each region, or as they are if there is none.

@@ -52,7 +52,7 @@ impl Rule {
                 shown.map(|path| (path.as_str(), role(path, check_data_path(path).is_ok()))),
             );
         }
-        files.sort_by_key(|(path, role)| (*path, *role as u8));
+        files.sort_unstable_by_key(|(path, role)| (*path, *role as u8));
         files.dedup();
         files
     }

@@ -33,9 +33,11 @@ impl RulesFile {
             Err(_) => yaml::value(text).ok().and_then(|file| file.get("version")?.as_u64()),
         };
         match version {
-            Some(version) if !(1..=VERSION.into()).contains(&version) => Err(InvalidRules(format!(
-                "{name} has format version {version}, and this gatewright reads versions 1 to {VERSION}; upgrade gatewright"
-            ))),
+            Some(version) if !(1..=VERSION.into()).contains(&version) => {
+                Err(InvalidRules(format!(
+                    "{name} has format version {version}, and this gatewright reads versions 1 to {VERSION}; upgrade gatewright"
+                )))
+            }
             _ => file.map_err(|error| InvalidRules::from_yaml(name, &error)),
         }
     }

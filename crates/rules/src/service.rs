@@ -116,7 +116,8 @@ impl Service {
     pub fn new(others: Fact) -> Self {
         let entries = Entries { named: IndexMap::new(), others: others.clone() };
         let (labels, variables, secrets) = (entries.clone(), entries.clone(), entries);
-        Self { labels, variables, secrets, others, ..Self::default() }
+        let settings = IndexMap::with_capacity(SETTINGS.len());
+        Self { labels, variables, secrets, settings, others, ..Self::default() }
     }
 
     /// `name` is one of [`SETTINGS`] or [`MANNERS`], [`OPEN`] or [`SOURCE`].

@@ -91,21 +91,15 @@ pub fn renew(
     if std::fs::read(copy.join(MANIFEST)).ok().as_ref() == contents.0.get(MANIFEST) {
         return replace_copy(&copy, contents);
     }
-    let manifest: Manifest = extension::parse(&String::from_utf8_lossy(
-        contents.0.get(MANIFEST).map_or(&[][..], Vec::as_slice),
-    ))
-    .map_err(Error::Refused)?;
+    let text = String::from_utf8_lossy(contents.0.get(MANIFEST).map_or(&[], Vec::as_slice));
+    let manifest: Manifest = extension::reading::parse(&text).map_err(Error::Refused)?;
     let gated: Vec<&str> = manifest.gated().collect();
     Backup::around(&scope, name, || {
         arrange(&scope, name, &gated)?;
         replace_copy(&copy, contents)?;
         refuse_shadows(root, &gated)?;
-        confirm(
-            runner,
-            name,
-            &manifest.claims().map(|(claim, _)| claim.to_owned()).collect::<Vec<_>>(),
-            root,
-        )
+        let claims: Vec<String> = manifest.claims().map(|(claim, _)| claim.to_owned()).collect();
+        confirm(runner, name, &claims, root)
     })
 }
 

@@ -7,7 +7,8 @@ use gatewright_rules::yaml;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{LIST, is_safe_name, parse, read_exactly};
+use super::reading::{data, parse, read_exactly};
+use super::{LIST, is_safe_name};
 use crate::error::Error;
 
 #[derive(Deserialize)]
@@ -59,7 +60,7 @@ fn is_named(record: &Value, name: &str) -> bool {
 fn edit(scope_root: &Path, change: impl FnOnce(&mut Vec<Value>)) -> Result<(), Error> {
     let path = scope_root.join(LIST);
     let before: Value = read_exactly(&path)
-        .and_then(|text| parse(&text.unwrap_or_default()))
+        .and_then(|text| data(&text.unwrap_or_default()))
         .map_err(|cause| Error::Refused(format!("{}: {cause}", path.display())))?;
     let mut list = before.clone();
     let Some(Value::Array(records)) = list.get_mut("extensions") else { return Ok(()) };

@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use super::parse;
+use super::reading::data;
 
 /// A stored format: another way of parking needs another mark.
 pub const MARK: &str = "#gatewright-v1# ";
@@ -33,13 +33,13 @@ pub fn park(text: &str, commands: &[&str]) -> Option<String> {
     }
 
     // The lines were picked by their indentation, so a parser has the last word.
-    let mut wanted: Value = parse(text).ok()?;
+    let mut wanted = data(text).ok()?;
     let overrides = wanted.pointer_mut("/commands/override")?;
     overrides.as_object_mut()?.retain(|command, _| !commands.contains(&command.as_str()));
     if overrides.as_object()?.is_empty() {
         *overrides = Value::Null;
     }
-    (parse::<Value>(&parked).ok()? == wanted).then_some(parked)
+    (data(&parked).ok()? == wanted).then_some(parked)
 }
 
 #[cfg(test)]

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use gatewright_rules::format::RULES_FILE;
 
 use super::list::{self, Record};
-use super::{COPIES, MANIFEST, Manifest, parking, parse, read_exactly};
+use super::reading::{parse, read_exactly};
+use super::{COPIES, MANIFEST, Manifest, parking};
 
 /// Commands with two names. An override of a dotted name covers the other, unless that is claimed.
 const ALIASES: [[&str; 2]; 2] =

@@ -8,7 +8,8 @@ use std::path::Path;
 use gatewright_rules::digest;
 use gatewright_rules::format::RULES_FILE;
 
-use super::{Contents, MANIFEST, STAMP, read_exactly};
+use super::reading::read_exactly;
+use super::{Contents, MANIFEST, STAMP};
 
 pub const FILE: &str = "checksums.txt";
 const HEADER: &str = "# gatewright checksums, version 1";

@@ -82,7 +82,8 @@ pub fn append_rotating(folder: &Path, record: &Record, max_bytes: u64) -> Result
 
 fn append_locked(folder: &Path, path: &Path, record: &str, max_bytes: u64) -> io::Result<()> {
     if fs::metadata(path).is_ok_and(|log| log.len() >= max_bytes) {
-        let name = format!("decisions-{}.jsonl", Timestamp::now().strftime("%Y%m%dT%H%M%S%.9fZ"));
+        let time = format!("{:.9}", Timestamp::now()).replace(['-', ':'], "");
+        let name = format!("decisions-{time}.jsonl");
         fs::rename(path, folder.join(name))?;
     }
     let mut file = open(path)?;

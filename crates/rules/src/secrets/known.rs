@@ -64,7 +64,7 @@ impl KnownSecrets {
                 }
             }
         }
-        places.sort_by_key(|place| place.start);
+        places.sort_unstable_by_key(|place| place.start);
         places
     }
 }
