@@ -57,6 +57,9 @@ fn records_leave_their_runners_and_answer_an_audit() {
         table.lines().count() == 5 && table.contains(",'=bot,") && !table.contains("hunter2"),
         "{table}"
     );
+    if cfg!(target_os = "linux") {
+        log("--csv >/dev/full").exits(2).says("cannot write the CSV");
+    }
 
     org.publish(
         "acme",
