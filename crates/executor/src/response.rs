@@ -1,5 +1,7 @@
 //! What a call gives back.
 
+use std::io::{self, BufWriter, Write};
+
 use gatewright_exec::files::FileError;
 use serde::{Serialize, Serializer};
 
@@ -20,6 +22,16 @@ pub struct Response {
     /// Why the decision is missing from the log, which does not stop the call.
     #[serde(skip)]
     pub log_error: Option<FileError>,
+}
+
+impl Response {
+    /// Streams it as one line of JSON, since a listing or a command's output may be megabytes long.
+    pub fn write_json(&self, to: &mut dyn Write) -> io::Result<()> {
+        let mut buffered = BufWriter::with_capacity(64 << 10, to);
+        serde_json::to_writer(&mut buffered, self)?;
+        writeln!(buffered)?;
+        buffered.flush()
+    }
 }
 
 /// Why a call did not succeed.

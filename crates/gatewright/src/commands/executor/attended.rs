@@ -1,6 +1,6 @@
 //! Runs one call for whoever typed the command: asks at the terminal, and stops on Ctrl+C.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 use clap::Args;
@@ -56,12 +56,10 @@ fn ask(question: Question) -> Option<bool> {
     asking::agrees(&format!("{}\nGo ahead?", output::printable(&question.to_string())))
 }
 
-/// Streams the JSON, since a listing or a command's output may be megabytes long.
 pub fn print(response: &Response) {
     if io::stdout().is_terminal() {
         return output::json(response);
     }
-    let mut stdout = BufWriter::with_capacity(64 << 10, io::stdout().lock());
     // A closed pipe is the reader's choice.
-    let _ = serde_json::to_writer(&mut stdout, response).map(|()| writeln!(stdout));
+    let _ = response.write_json(&mut io::stdout().lock());
 }
