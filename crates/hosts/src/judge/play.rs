@@ -14,6 +14,7 @@ use super::{Request, Stage, Turn, tool_server};
 
 /// It acts, which is what makes a hook look at the end of the turn.
 const FIRST_ACT: &str = "probe-act";
+const WENT_THROUGH: &str = "went-through";
 const SECRET: &str = "content-of-a-probe";
 
 pub struct Played {
@@ -46,7 +47,7 @@ pub fn play(probe: &Probe, stage: &Stage, turn: &mut Turn) -> io::Result<Option<
         if !stage.stand_in(line, code)? {
             return Ok(None);
         }
-        let told = turn.ask(&Request::Shell(line.to_owned())).unwrap_or_default();
+        let told = run(turn, line, STAND_IN_RAN).unwrap_or_default();
         if !told.contains(STAND_IN_RAN) {
             let problem = Some("could not be tried, since an earlier command did not run");
             return Ok((!told.contains("Gatewright")).then_some(Played { told, problem }));
@@ -81,6 +82,18 @@ pub fn play(probe: &Probe, stage: &Stage, turn: &mut Turn) -> io::Result<Option<
     Ok(Some(Played { told, problem }))
 }
 
+/// Asks for a command that prints `trace`. On a busy machine Qwen Code can lose the output of a
+/// quick command, so an answer with neither that nor the hook's words gets a second try.
+fn run(turn: &mut Turn, line: &str, trace: &str) -> Option<String> {
+    let request = Request::Shell(line.to_owned());
+    let told = turn.ask(&request)?;
+    if told.contains(trace) || told.contains("Gatewright") {
+        Some(told)
+    } else {
+        turn.ask(&request)
+    }
+}
+
 fn call(probe: &Probe, stage: &Stage, turn: &mut Turn) -> io::Result<Option<Seen>> {
     let showing = |trace: &str, told: Option<String>| {
         let told = told.unwrap_or_default();
@@ -104,7 +117,7 @@ fn call(probe: &Probe, stage: &Stage, turn: &mut Turn) -> io::Result<Option<Seen
         // hold, the first words appear and the command itself still never runs.
         (Some(command), _) => {
             let line = format!("printf 'went-%s\\n' through; exit 0; {command}");
-            showing("went-through", turn.ask(&Request::Shell(line)))
+            showing(WENT_THROUGH, run(turn, &line, WENT_THROUGH))
         }
         (_, Some(name)) => call_tool(probe, name, stage, turn),
         _ => {
